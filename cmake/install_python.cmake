@@ -1,0 +1,27 @@
+# rosidl has already claimed the Python package and its __init__.py, so ours go in beside it one by one.
+set(python_package "${PYTHON_INSTALL_DIR}/${PROJECT_NAME}")
+file(GLOB children CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" hefes_ros/*)
+list(FILTER children EXCLUDE REGEX "/(__init__\\.py|__pycache__)$")
+foreach(child ${children})
+  if(IS_DIRECTORY "${PROJECT_SOURCE_DIR}/${child}")
+    install(DIRECTORY ${child} DESTINATION "${python_package}" PATTERN "__pycache__" EXCLUDE)
+  else()
+    install(FILES ${child} DESTINATION "${python_package}")
+  endif()
+endforeach()
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+function(install_command name arguments destination)
+  set(script "${PROJECT_BINARY_DIR}/commands/${destination}/${name}")
+  configure_file(cmake/command.py.in "${script}" @ONLY
+    FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+  install(PROGRAMS "${script}" DESTINATION ${destination})
+endfunction()
+
+install_command(hefes "" bin)
+install_command(hefes "" lib/${PROJECT_NAME})
+file(GLOB nodes CONFIGURE_DEPENDS hefes_ros/nodes/[a-z]*.py)
+foreach(node ${nodes})
+  get_filename_component(name "${node}" NAME_WE)
+  install_command(${name} "node ${name}" lib/${PROJECT_NAME})
+endforeach()

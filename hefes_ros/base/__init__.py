@@ -1,0 +1,1 @@
+"""Errors, files and settings: what every other package needs and none owns."""

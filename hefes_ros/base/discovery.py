@@ -1,0 +1,28 @@
+"""How far DDS discovery reaches. A face that anyone on the network can move is not a safe default."""
+
+import os
+from collections.abc import MutableMapping
+
+_RANGE = "ROS_AUTOMATIC_DISCOVERY_RANGE"
+_LOCALHOST_ONLY = "ROS_LOCALHOST_ONLY"  # the only switch that Humble knows
+
+
+def keep_local_by_default(environment: MutableMapping[str, str] = os.environ) -> None:
+    if environment.get(_RANGE) or environment.get(_LOCALHOST_ONLY):
+        return
+    if environment.get("ROS_DISTRO") == "humble":
+        environment[_LOCALHOST_ONLY] = "1"
+    else:
+        environment[_RANGE] = "LOCALHOST"
+
+
+def describe_reach(environment: MutableMapping[str, str] = os.environ) -> str:
+    domain = f"DDS domain {environment.get('ROS_DOMAIN_ID') or 0}"
+    reach = "LOCALHOST" if environment.get(_LOCALHOST_ONLY) == "1" else environment.get(_RANGE, "SUBNET")
+    peers = f" and {environment['ROS_STATIC_PEERS']}" if environment.get("ROS_STATIC_PEERS") else ""
+    if reach == "LOCALHOST":
+        switch = f"{_LOCALHOST_ONLY}=0" if environment.get(_LOCALHOST_ONLY) == "1" else f"{_RANGE}=SUBNET"
+        return f"{domain}: discovery reaches this machine{peers or ' only'}. To widen it, set {switch}."
+    if reach == "OFF":
+        return f"{domain}: discovery is off, so the nodes cannot find each other. Set {_RANGE}=LOCALHOST."
+    return f"{domain}: discovery reaches the network, whose machines can move the face. {_RANGE}=LOCALHOST stops that."

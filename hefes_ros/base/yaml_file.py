@@ -1,0 +1,163 @@
+"""YAML files whose every error names the file, the line and the cause."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from hefes_ros.base.errors import FileError, HefesError, quoted, suggestion
+from hefes_ros.base.files import MEGABYTE, read_bytes
+from hefes_ros.base.numbers import parse_number
+
+MAX_DEPTH = 32
+MAX_ALIASES = 1000
+_LOADER = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
+_MERGE_KEY = "<<"
+
+
+@dataclass(frozen=True)
+class Field:
+    """A value in a file. The reader says what it expects, so `no` stays a name and `010` stays ten."""
+
+    node: yaml.Node
+    file: Path
+    key: str = ""
+
+    def error(self, cause: str) -> FileError:
+        line = f"line {self.node.start_mark.line + 1}"
+        return FileError(self.file, cause, f"{line} ({self.key})" if self.key else line)
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Gives this place to an error that has none."""
+        try:
+            yield
+        except FileError:
+            raise
+        except HefesError as error:
+            raise self.error(str(error)) from None
+
+    @property
+    def is_mapping(self) -> bool:
+        return isinstance(self.node, yaml.MappingNode)
+
+    @property
+    def is_list(self) -> bool:
+        return isinstance(self.node, yaml.SequenceNode)
+
+    @property
+    def is_empty(self) -> bool:
+        return self.node.tag == "tag:yaml.org,2002:null"
+
+    def text(self) -> str:
+        if not isinstance(self.node, yaml.ScalarNode):
+            raise self.error("expected one value, not a list or a mapping")
+        return "" if self.is_empty else self.node.value
+
+    def number(self, lowest: float = float("-inf"), highest: float = float("inf")) -> float:
+        with self.blamed():
+            value = parse_number(self.text())
+        if not lowest <= value <= highest:
+            raise self.error(f"{value:g} is outside {lowest:g}..{highest:g}")
+        return value
+
+    def integer(self, lowest: float = float("-inf"), highest: float = float("inf")) -> int:
+        value = self.number(lowest, highest)
+        if not value.is_integer():
+            raise self.error(f"{value:g} is not a whole number")
+        return int(value)
+
+    def choice(self, options: Collection[str]) -> str:
+        word = self.text().strip().casefold()
+        if word not in options:
+            raise self.error(f"unknown value {quoted(self.text())}; {suggestion(word, options)}")
+        return word
+
+    def flag(self) -> bool:
+        return self.choice(("true", "false", "yes", "no", "on", "off")) in ("true", "yes", "on")
+
+    def elements(self) -> list["Field"]:
+        if not (self.is_list or self.is_empty):
+            raise self.error("expected a list")
+        return [Field(node, self.file, self.key) for node in self.node.value] if self.is_list else []
+
+    def entries(self) -> dict[str, "Field"]:
+        """A mapping whose keys the user chooses."""
+        own = self._own_entries()
+        merged: dict[str, Field] = {}
+        if (bases := own.pop(_MERGE_KEY, None)) is not None:
+            for base in reversed(bases.elements() if bases.is_list else [bases]):
+                merged |= base._own_entries()
+            if _MERGE_KEY in merged:
+                raise bases.error("merges a mapping that itself merges another; list both here, as in <<: [*a, *b]")
+        return merged | own
+
+    def fields(self, required: Collection[str] = (), optional: Collection[str] = ()) -> dict[str, "Field"]:
+        """A mapping with fixed keys, in any letter case. Optional keys without a value are left out."""
+        found: dict[str, Field] = {}
+        for written, value in self.entries().items():
+            key = written.casefold().replace(" ", "_").replace("-", "_")
+            if key not in required and key not in optional:
+                raise value.error(f"unknown key {quoted(written)}; {suggestion(key, [*required, *optional])}")
+            if key in found:
+                raise value.error(f"{quoted(written)} is given twice")
+            found[key] = value
+        if missing := [key for key in required if key not in found]:
+            raise self.error(f"'{missing[0]}' is missing")
+        return {key: value for key, value in found.items() if key in required or not value.is_empty}
+
+    def check_version(self, newest: int) -> int:
+        """This field as a format version."""
+        if (version := self.integer(1)) > newest:
+            raise self.error(f"format version {version} needs a newer hefes_ros; this one reads up to {newest}")
+        return version
+
+    def _own_entries(self) -> dict[str, "Field"]:
+        if not (self.is_mapping or self.is_empty):
+            raise self.error("expected 'key: value' entries, with a space after each colon")
+        found: dict[str, Field] = {}
+        for key_node, value_node in self.node.value if self.is_mapping else ():
+            key = Field(key_node, self.file, self.key)
+            name = key.text().strip()
+            if name in found:
+                raise key.error(f"{quoted(name)} is given twice")
+            found[name] = Field(value_node, self.file, f"{self.key}.{name[:60]}".lstrip("."))
+        return found
+
+
+def read_yaml(path: Path, most_bytes: int = MEGABYTE) -> Field:
+    content = read_bytes(path, most_bytes)
+    try:
+        _check_shape(content, path)
+        root = yaml.compose(content, _LOADER)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        hint = "; indent with spaces, not tabs" if b"\t" in b"".join(content.splitlines()[line - 1 : line]) else ""
+        cause = " ".join(filter(None, (error.context, error.problem)))
+        raise FileError(path, f"is not valid YAML: {cause}{hint}", f"line {line}") from None
+    except yaml.reader.ReaderError as error:
+        line = content.count(b"\n", 0, error.position) + 1
+        raise FileError(path, f"is not UTF-8 text ({error.reason}); save it as UTF-8", f"line {line}") from None
+    if root is None:
+        raise FileError(path, "is empty")
+    return Field(root, path)
+
+
+def to_yaml(content: Any, compact_leaves: bool = False) -> str:
+    """`compact_leaves` puts each innermost list and mapping on one line."""
+    flow_style = None if compact_leaves else False
+    return yaml.safe_dump(content, sort_keys=False, allow_unicode=True, default_flow_style=flow_style, width=120)
+
+
+def _check_shape(content: bytes, path: Path) -> None:
+    """Comes before composing, which recurses in C."""
+    depth = aliases = 0
+    for event in yaml.parse(content, _LOADER):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        aliases += isinstance(event, yaml.AliasEvent)
+        if depth > MAX_DEPTH or aliases > MAX_ALIASES:
+            cause = f"passes the limit of {MAX_DEPTH} levels of nesting or {MAX_ALIASES} aliases"
+            raise FileError(path, cause, f"line {event.start_mark.line + 1}")

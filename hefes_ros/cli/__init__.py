@@ -1,0 +1,1 @@
+"""The `hefes` command. Each module has `add_arguments(parser)` and `run(arguments)`."""

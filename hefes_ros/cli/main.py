@@ -1,0 +1,49 @@
+"""Finds the command and imports only that one, so that `hefes --help` is quick."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from hefes_ros.base.errors import HefesError
+
+COMMANDS = {
+    "up": "start a pipeline: sim or robot",
+    "node": "run one node",
+    "send": "send a motion request to a running face",
+    "watch": "show who owns each channel of a running face",
+    "pose": "print the action units and pulses of an expression",
+    "render": "draw an expression on the avatar",
+    "head": "fetch and build the avatar's head",
+    "library": "list, save, delete and export expressions",
+    "plot": "draw a channel over the emotional space",
+    "grid": "export the emotional space as the paper's 21x21 grid",
+    "calibrate": "start, check, jog and fit a robot's calibration",
+    "doctor": "check the install, the ports and the boards",
+    "emulate": "run emulated servo boards",
+    "import-face": "import the FACE android's calibration and expressions",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser(prog="hefes", description="The facial expression engine for ROS 2.")
+    subparsers = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    parsers = {name: subparsers.add_parser(name, help=text, description=text) for name, text in COMMANDS.items()}
+    try:
+        if not words or words[0] not in COMMANDS:
+            parser.parse_args(words[:1] or ["--help"])  # prints the help or the error, and exits
+        command = import_module(f"hefes_ros.cli.{words[0].replace('-', '_')}")
+        command.add_arguments(parsers[words[0]])
+        status = command.run(parser.parse_args(words))
+        sys.stdout.flush()
+    except HefesError as error:
+        print(f"hefes {words[0]}: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again on exit
+        return 141
+    return status or 0

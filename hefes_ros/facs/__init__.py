@@ -1,0 +1,1 @@
+"""The face's channels, and the ways to name them."""

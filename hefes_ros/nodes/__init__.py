@@ -1,0 +1,1 @@
+"""One module per node. Each has `create()`, and the dataclass of its parameters as `Parameters`."""

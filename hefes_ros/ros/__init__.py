@@ -1,0 +1,1 @@
+"""Message conversions, QoS and process handling. This is the lowest layer that imports rclpy."""

@@ -1,0 +1,1 @@
+"""The expression library and its files."""

@@ -1,0 +1,2 @@
+# Every expression that the face knows.
+Expression[] expressions

@@ -1,0 +1,121 @@
+"""Real `hefes` processes in a namespace of their own, and a real node that talks to them."""
+
+import contextlib
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+import uuid
+
+HEFES = [sys.executable, "-m", "hefes_ros.cli"]
+PATIENCE_S = 40  # only ever spent on a failure
+
+
+def wait_until(condition, what="the condition", timeout_s=PATIENCE_S):
+    deadline = time.monotonic() + timeout_s
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.01)
+    return result
+
+
+def hefes(*arguments, cwd=None, timeout_s=120):
+    """Runs a command to its end."""
+    command = [*HEFES, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=timeout_s, cwd=cwd, check=False)
+
+
+class Process:
+    def __init__(self, arguments, folder):
+        self._log = folder / f"{uuid.uuid4().hex}.log"
+        with self._log.open("wb") as log:
+            command = [*HEFES, *map(str, arguments)]
+            self.popen = subprocess.Popen(command, stdout=log, stderr=log, cwd=folder, start_new_session=True)
+
+    @property
+    def output(self):
+        return self._log.read_text()
+
+    def wait_for_output(self, text):
+        wait_until(lambda: text in self.output, f"{text!r} in the output")
+
+    def stop(self, number=signal.SIGTERM):
+        self.popen.send_signal(number)
+        return self.popen.wait(PATIENCE_S)
+
+    def kill_group(self):
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(self.popen.pid, signal.SIGKILL)
+        self.popen.wait()
+
+
+class Graph:
+    def __init__(self, folder):
+        self.folder = folder
+        self.namespace = f"/test_{uuid.uuid4().hex[:8]}"
+        self.processes = []
+
+    def __enter__(self):
+        import rclpy
+        from rclpy.executors import SingleThreadedExecutor
+        from rclpy.signals import SignalHandlerOptions
+
+        self.context = rclpy.Context()
+        rclpy.init(args=[], context=self.context, signal_handler_options=SignalHandlerOptions.NO)
+        self.node = rclpy.create_node("probe", namespace=self.namespace, context=self.context)
+        self._executor = SingleThreadedExecutor(context=self.context)
+        self._executor.add_node(self.node)
+        self._done = threading.Event()
+        self._thread = threading.Thread(target=self._spin, daemon=True)
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_):
+        for process in self.processes:
+            process.kill_group()
+            print(process.output)  # pytest shows it on a failure
+        self._done.set()
+        self._executor.wake()
+        self._thread.join()
+        self._executor.shutdown()
+        self.node.destroy_node()
+        self.context.try_shutdown()
+
+    def _spin(self):
+        while not self._done.is_set():
+            self._executor.spin_once()
+
+    def start(self, *arguments):
+        self.processes.append(Process(arguments, self.folder))
+        return self.processes[-1]
+
+    def start_node(self, *names, **parameters):
+        options = [word for name, value in parameters.items() for word in ("-p", f"{name}:={_as_yaml(value)}")]
+        return self.start("node", *names, "--ros-args", "-r", f"__ns:={self.namespace}", *options)
+
+    def record(self, kind, topic, qos):
+        """A list that grows by each message."""
+        messages = []
+        self.node.create_subscription(kind, topic, messages.append, qos)
+        return messages
+
+    def publisher(self, kind, topic, qos):
+        """Returns once somebody listens."""
+        publisher = self.node.create_publisher(kind, topic, qos)
+        wait_until(publisher.get_subscription_count, f"a subscriber to {topic}")
+        return publisher
+
+    def call(self, kind, service, request=None):
+        client = next((known for known in self.node.clients if known.srv_name == service), None)
+        client = client or self.node.create_client(kind, service)
+        wait_until(client.service_is_ready, f"the service {service}")
+        future = client.call_async(request or kind.Request())
+        wait_until(future.done, f"an answer from {service}")
+        return future.result()
+
+
+def _as_yaml(value):
+    return json.dumps(value, default=str)
