@@ -160,4 +160,4 @@ def _check_shape(content: bytes, path: Path) -> None:
         aliases += isinstance(event, yaml.AliasEvent)
         if depth > MAX_DEPTH or aliases > MAX_ALIASES:
             cause = f"passes the limit of {MAX_DEPTH} levels of nesting or {MAX_ALIASES} aliases"
-            raise FileError(path, cause, f"line {event.start_mark.line + 1}")
+            raise FileError(path, cause, f"line {event.start_mark.line + 1}" if event.start_mark else "")

@@ -175,7 +175,7 @@ class ChannelSet:
                 matrix[:, spelling.indices] = 0.0
             matrix[row, spelling.indices] = spelling.gain
         matrix.setflags(write=False)
-        return Layout(matrix, matrix.any(axis=0))
+        return Layout(matrix, np.count_nonzero(matrix, axis=0) > 0)
 
     def _add_own(self, channel: Channel, index: int) -> None:
         name = quoted(channel.name)
