@@ -46,9 +46,7 @@ expressions:
     dominance: 0.35
     action_units: {AU1: 0.6, AU2: 0.7, AU5: 0.5, AU6: 0.4, AU12: 0.9, AU25: 0.7, AU26: 0.35}
   proud:
-    valence: 0.4
-    arousal: 0.3
-    dominance: 0.3
+    description: Not an anchor, since its published point lies on the way from neutral to happiness.
     action_units: {AU6: 0.2, AU12: 0.4, AU17: 0.2}
   content:
     valence: 0.8

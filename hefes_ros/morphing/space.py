@@ -11,7 +11,8 @@ from hefes_ros.facs.expression import Expression
 from hefes_ros.morphing.pchip_planes import PchipPlanes
 from hefes_ros.morphing.radial import RadialInterpolator
 
-METHODS = ("radial", "pchip")
+Interpolator = Callable[[Sequence[float]], Floats]
+METHODS: dict[str, Callable[[Floats, Floats], Interpolator]] = {"radial": RadialInterpolator, "pchip": PchipPlanes}
 PAPER_GRID_SIZE = 21
 
 
@@ -30,8 +31,7 @@ class EmotionalSpace:
         points = np.array([anchor.affect for anchor in self.anchors], dtype=float).reshape(-1, 3)
         poses = np.array([anchor.claim(channels)[0] for anchor in self.anchors]).reshape(-1, len(channels))
         poses *= channels.facial
-        self._plane: Callable[[Sequence[float]], Floats]
-        self._plane = {"radial": RadialInterpolator, "pchip": PchipPlanes}[method](points[:, :2], poses)
+        self._plane = METHODS[method](points[:, :2], poses)
         self._cube = RadialInterpolator(points, poses) if method == "radial" else None
 
     def pose(self, valence: float, arousal: float, dominance: float | None = None) -> Floats:
@@ -41,10 +41,10 @@ class EmotionalSpace:
             raise HefesError(f"the affect point {point} is not finite")
         clamped = [min(max(axis, -1.0), 1.0) for axis in point]
         if dominance is None:
-            return self._plane(clamped)
+            return self.channels.clamp(self._plane(clamped))  # against rounding alone
         if self._cube is None:
             raise HefesError("the method pchip has no dominance axis; use the method radial")
-        return self._cube(clamped)
+        return self.channels.clamp(self._cube(clamped))
 
     def grid(self, size: int = PAPER_GRID_SIZE, dominance: float | None = None) -> Floats:
         """Poses as [valence, arousal, channel], each axis at `grid_axis(size)`."""
