@@ -1,0 +1,1 @@
+"""A servo head: its calibration, its safety layer and its boards."""
