@@ -1,0 +1,1 @@
+"""Builds the default head from MakeHuman's CC0 data. Lengths in this package are millimetres."""

@@ -1,0 +1,115 @@
+"""The head and shoulders of MakeHuman's body, with the shapes that the rig file asks for."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hefes_ros.avatar.geometry import Array, bell, ramp
+from hefes_ros.avatar.makehuman.source import LID_LOOP, LIP_LOOP, Source
+from hefes_ros.avatar.rig import HALF, Rig, matching, read_rig
+from hefes_ros.base.yaml_file import Field
+
+MIRROR = np.array([-1.0, 1.0, 1.0])
+_LOWEST_MM = -235.0
+
+
+@dataclass(frozen=True)
+class Cage:
+    rig: Rig
+    points: Array
+    quads: Array  # of the skin
+    closed_quads: Array  # with the ears and the eye sockets, which are never seen
+    tongue_quads: Array
+    jaw: Array  # vertices that move rigidly with the lower teeth
+    shapes: Array  # (shapes, vertices, 3)
+    masks: dict[str, Array]
+    margins: dict[str, Array]
+    lids: Array
+    eye_centres: Array
+    eye_radius: float
+
+
+def build_cage(source: Source, file: dict[str, Field]) -> Cage:
+    points = source.points.copy()
+    for section, known in (("identity", source.identities), ("rest", source.shapes)):
+        for pattern, weight in file[section].entries().items():
+            points += weight.number() * sum(source.offsets(known[name]) for name in matching(pattern, weight, known))
+    eyeball = points[source.members("helper-l-eye")]
+    eye = (eyeball.min(axis=0) + eyeball.max(axis=0)) / 2
+    points -= eye * (0, 1, 1)
+    eye_centres = np.array([[eye[0], 0, 0], [-eye[0], 0, 0]])
+    masks = {name: source.mask(name) for name in ("lips", "eyelids", "ears", "inside-mouth")}
+    is_ear = (np.abs(points[:, 0]) > 60) & (masks["ears"] > 0.05)
+    points[is_ear, 0] = points[is_ear, 0].clip(-67, 67)  # they lie under the hair
+
+    body = source.quads["body"]
+    closed_quads = body[points[body, 1].min(axis=1) > _LOWEST_MM]
+    from_eye = np.linalg.norm(np.abs(points) - eye_centres[0], axis=1)
+    is_unseen = (masks["ears"] > 0.6) | ((from_eye < 20) & (points[:, 2] < 3))
+    quads = closed_quads[~is_unseen[closed_quads].all(axis=1)]
+    jaw = source.members("helper-lower-teeth")[::6]
+    kept = np.unique(np.concatenate([closed_quads.ravel(), source.members("helper-tongue"), jaw]))
+
+    margins = _margins(points, source.members("body"))
+    lids = np.column_stack([_lid_share(points, margins, side) for side in ("left", "right")])
+    regions = _pull_regions(source, points, lids)
+    pulls = file["pulls"].entries()
+    rig = read_rig(file["channels"], file["limits"], [*source.shapes, *pulls])
+    shapes = []
+    for shape in rig.shapes:
+        name, _, half = shape.partition(HALF)
+        offsets = _pulled(pulls[name], points, regions) if name in pulls else source.offsets(source.shapes[name])
+        if half:
+            offsets = offsets * ramp(-7, 7, points[:, :1] * (1 if half == "L" else -1))
+        shapes.append((offsets * (np.abs(offsets).max(axis=1, keepdims=True) > 0.02))[kept])
+    return Cage(
+        rig,
+        points[kept],
+        *(np.searchsorted(kept, old) for old in (quads, closed_quads, source.quads["helper-tongue"], jaw)),
+        shapes=np.array(shapes),
+        masks={name: mask[kept] for name, mask in masks.items()},
+        margins={name: np.searchsorted(kept, row) for name, row in margins.items()},
+        lids=lids[kept],
+        eye_centres=eye_centres,
+        eye_radius=float(np.ptp(eyeball[:, 0]) / 2),
+    )
+
+
+def numbers(field: Field) -> Array:
+    return np.array([element.number() for element in field.elements()])
+
+
+def _margins(points: Array, body: Array) -> dict[str, Array]:
+    mirrored = [body[np.linalg.norm(points[body] - points[vertex] * MIRROR, axis=1).argmin()] for vertex in LID_LOOP]
+    margins = {}
+    for name, loop in (("lid_left", LID_LOOP), ("lid_right", mirrored), ("lip", LIP_LOOP)):
+        # Each loop starts in the middle of its upper margin.
+        x = points[list(loop), 0]
+        first, second = sorted((int(x.argmin()), int(x.argmax())))
+        for half, row in (("upper", [*loop[second:], *loop[: first + 1]]), ("lower", [*loop[first : second + 1]])):
+            margins[f"{half}_{name}"] = np.array(row if points[row[0], 0] < points[row[-1], 0] else row[::-1])
+    return margins
+
+
+def _lid_share(points: Array, margins: dict[str, Array], side: str) -> Array:
+    margin = points[np.concatenate([margins[f"upper_lid_{side}"], margins[f"lower_lid_{side}"]])]
+    return ramp(13, 3, np.linalg.norm((points[:, None] - margin) * (1, 1, 0.4), axis=-1).min(axis=1))
+
+
+def _pull_regions(source: Source, points: Array, lids: Array) -> dict[str, Array]:
+    is_skin = np.isin(np.arange(len(points)), source.members("body"))
+    with_jaw = ramp(4, 24, -source.offsets(source.shapes["jawOpen"])[:, 1])
+    regions = {"skin": 1.0, "upper": 1 - with_jaw, "jaw": with_jaw, "off_lids": 1 - 0.85 * lids.max(axis=1)}
+    return {name: share * is_skin for name, share in regions.items()}
+
+
+def _pulled(pulls: Field, points: Array, regions: dict[str, Array]) -> Array:
+    offsets = np.zeros_like(points)
+    for pull in pulls.elements():
+        given = pull.fields(("at", "reach", "move"), ("only",))
+        at, reach, move = (numbers(given[key]) for key in ("at", "reach", "move"))
+        region = regions[given["only"].choice(regions) if "only" in given else "skin"]
+        for mirror in (np.ones(3), MIRROR):
+            own_side = ramp(-8, 8, points[:, 0] * mirror[0])
+            offsets += np.outer(region * own_side * bell(points * mirror, at, reach), move * mirror)
+    return offsets

@@ -1,0 +1,49 @@
+"""A piece of the drawn surface, and rays against such pieces."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import sparse
+
+from hefes_ros.avatar.geometry import Array
+from hefes_ros.avatar.head import Tissue
+from hefes_ros.avatar.libraries import import_open3d
+
+
+@dataclass(frozen=True)
+class Part:
+    tissue: Tissue
+    points: Array
+    triangles: Array
+    normals: Array
+    colours: ArrayLike  # sRGB; one, or one per vertex
+    gloss: ArrayLike = 0.0
+    binding: sparse.csr_matrix | None = None  # None: fixed to the skull
+    light: ArrayLike | None = None  # None: that of the cage under it
+    turning: ArrayLike = 1.0
+    casts_shadow: bool = False
+
+
+class Obstacle:
+    def __init__(self, points: Array, triangles: Array) -> None:
+        self._scene = import_open3d().t.geometry.RaycastingScene()
+        self._scene.add_triangles(points.astype(np.float32), triangles.astype(np.uint32))
+        self._count, self._triangles = len(points), triangles
+
+    def distances(self, origins: Array, directions: Array) -> Array:
+        return self._scene.cast_rays(_rays(origins, directions))["t_hit"].numpy()
+
+    def blocks(self, origins: Array, directions: Array) -> Array:
+        return self._scene.test_occlusions(_rays(origins, directions)).numpy()
+
+    def hits(self, origins: Array, directions: Array) -> sparse.csr_matrix:
+        """Where each ray lands, as weights on the obstacle's vertices. Every ray must land."""
+        found = self._scene.cast_rays(_rays(origins, directions))
+        corners, uvs = self._triangles[found["primitive_ids"].numpy()], found["primitive_uvs"].numpy()
+        weights = np.column_stack([1 - uvs.sum(axis=1), uvs]).ravel()
+        return sparse.csr_matrix((weights, corners.ravel(), np.arange(0, corners.size + 1, 3)), (len(uvs), self._count))
+
+
+def _rays(origins: Array, directions: Array) -> Array:
+    return np.concatenate(np.broadcast_arrays(origins.astype(np.float32), directions.astype(np.float32)), axis=-1)
