@@ -1,10 +1,9 @@
 """Runs nodes until Ctrl-C or SIGTERM, and lets them finish while ROS is still up."""
 
 import gc
-import signal
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 
 import rclpy
 from rclpy.executors import SingleThreadedExecutor
@@ -12,21 +11,9 @@ from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
 from hefes_ros.base.errors import HefesError
+from hefes_ros.base.signals import stop_on_signals
 
-STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _SIGNAL_POLL_S = 0.2  # Python runs signal handlers only between waits
-
-
-@contextmanager
-def stop_on_signals() -> Iterator[threading.Event]:
-    stop = threading.Event()
-    previous = {number: signal.signal(number, lambda *_: stop.set()) for number in STOP_SIGNALS}
-    try:
-        yield stop
-    finally:
-        for number, handler in previous.items():
-            # A second Ctrl-C must not turn a clean exit into a traceback.
-            signal.signal(number, signal.SIG_IGN if stop.is_set() else handler)
 
 
 def run_nodes(factories: Sequence[Callable[[], Node]], ros_arguments: Sequence[str]) -> None:
@@ -54,3 +41,4 @@ def _wake_until(executor: SingleThreadedExecutor, stop: threading.Event) -> None
     """Cheaper than a timeout, for which rclpy builds a timer on every spin."""
     while not stop.wait(_SIGNAL_POLL_S):
         executor.wake()
+    executor.wake()

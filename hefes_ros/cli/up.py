@@ -1,0 +1,59 @@
+"""`hefes up sim` and `hefes up robot`: a whole pipeline, without `ros2 launch`."""
+
+import argparse
+import threading
+from typing import Any
+
+import yaml
+
+from hefes_ros.base.discovery import describe_reach, keep_local_by_default
+from hefes_ros.base.signals import stop_on_signals
+from hefes_ros.ros.pipeline import ARGUMENTS, plan_pipeline
+from hefes_ros.ros.supervisor import Supervisor
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("pipeline", choices=("sim", "robot"), help="sim has emulated boards and the avatar")
+    for name, (default, description) in ARGUMENTS.items():
+        as_switch: dict[str, Any] = {"nargs": "?", "const": "true"} if default == "false" else {}
+        parser.add_argument("--" + name.replace("_", "-"), default=default, help=description, **as_switch)
+    parser.add_argument(
+        "--set", type=_override, action="append", default=[], metavar="NODE.NAME=VALUE", help="any other parameter"
+    )
+    parser.add_argument("--demo", action="store_true", help="show the six emotions once the face is up")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    keep_local_by_default()
+    pipeline = plan_pipeline(arguments.pipeline, vars(arguments), dict(arguments.set))
+    print(
+        f"Starting {arguments.pipeline} under {pipeline.namespace}. Ctrl-C stops it.",
+        describe_reach(),
+        sep="\n",
+        flush=True,
+    )
+    with stop_on_signals() as stop, Supervisor(pipeline) as supervisor:
+        if not arguments.demo:
+            supervisor.watch(stop)
+            return
+        from hefes_ros.cli.demo import demonstrate
+
+        has_avatar = "avatar_display" in pipeline.parameters
+        demonstration = threading.Thread(target=demonstrate, args=(pipeline.namespace, has_avatar, stop))
+        demonstration.start()
+        try:
+            supervisor.watch(stop)
+        finally:
+            stop.set()
+            demonstration.join()
+
+
+def _override(text: str) -> tuple[str, Any]:
+    key, has_value, value = text.partition("=")
+    if not has_value or "." not in key:
+        raise argparse.ArgumentTypeError("write it as in animation.rate=100")
+    try:
+        typed = yaml.safe_load(value)
+    except yaml.YAMLError:
+        typed = value
+    return key, typed if isinstance(typed, bool | int | float) else value

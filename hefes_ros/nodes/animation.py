@@ -1,0 +1,116 @@
+"""Arbitrates motion requests into one stream of action units."""
+
+import math
+import time
+import uuid
+from dataclasses import dataclass
+
+from rclpy.node import Node
+
+from hefes_ros import msg, srv
+from hefes_ros.animation.arbiter import Arbiter
+from hefes_ros.animation.clock import MotionClock
+from hefes_ros.animation.ownership import Standing
+from hefes_ros.animation.request import Event, EventKind
+from hefes_ros.base.settings import setting
+from hefes_ros.ros import qos
+from hefes_ros.ros.conversions import NANOSECONDS, float32s, from_stamp, request_from_message
+from hefes_ros.ros.events import EventPublisher
+from hefes_ros.ros.library import FaceParameters, follow_library
+from hefes_ros.ros.parameters import declare
+
+_EXTRA_FRAME_BURST = 4
+
+
+@dataclass(frozen=True)
+class Parameters(FaceParameters):
+    rate: float = setting(50.0, "Frames a second. The paper's is 25.", between=(1, 500), live=True)
+    max_extra_rate: float = setting(
+        200.0, "Most frames a second that go out at once because a request arrived.", between=(0, 1000), live=True
+    )
+
+
+class AnimationNode(Node):
+    def __init__(self) -> None:
+        super().__init__("animation")
+        self._settings = declare(self, Parameters, self._on_settings)
+        self._arbiter = Arbiter(channels=self._settings.channels())
+        self._motion_clock = MotionClock()
+        self._run_id = uuid.uuid4().hex
+        self._standing: Standing | None = None
+        self._extra_frame_due = -math.inf
+        self._frame = msg.ActionUnits(names=list(self._arbiter.channels.names))
+
+        self._frames = self.create_publisher(msg.ActionUnits, "action_units", qos.STREAM_OUT)
+        self._standings = self.create_publisher(msg.Arbitration, "arbitration", qos.LATCHED)
+        self._events = EventPublisher(self)
+        follow_library(self, self._settings, self._arbiter.set_library)
+        # Senders take an answer from `submit` as proof that `request` is connected too, so `request` comes first.
+        self.create_subscription(msg.MotionRequest, "request", self._on_request, qos.COMMANDS)
+        self.create_service(srv.Submit, "submit", self._on_submit, qos_profile=qos.COMMANDS)
+        self._timer = self.create_timer(1.0 / self._settings.rate, self._on_tick)
+        self._on_tick()
+
+    def _on_settings(self, settings: Parameters) -> None:
+        self._settings = settings
+        self._timer.timer_period_ns = round(NANOSECONDS / settings.rate)
+        self._timer.reset()
+
+    def _on_submit(self, call: srv.Submit.Request, answer: srv.Submit.Response) -> srv.Submit.Response:
+        verdict = self._take(call.request)
+        answer.accepted, answer.message, answer.run_id = verdict.kind != EventKind.REFUSED, verdict.detail, self._run_id
+        return answer
+
+    def _on_request(self, message: msg.MotionRequest) -> None:
+        self._take(message)
+
+    def _take(self, message: msg.MotionRequest) -> Event:
+        now_ns = self.get_clock().now().nanoseconds
+        now = self._motion_clock.read(now_ns)
+        start_ns = from_stamp(message.start)
+        request = request_from_message(message, self._motion_clock.convert(start_ns) if start_ns else None)
+        verdict = self._arbiter.submit(request, now)
+        if verdict.kind != EventKind.REFUSED and start_ns <= now_ns and self._allow_extra_frame():
+            self._publish_frame(now, now_ns)
+        self._events.publish(self._arbiter.take_events())
+        return verdict
+
+    def _allow_extra_frame(self) -> bool:
+        if not self._settings.max_extra_rate:
+            return False
+        now, interval = time.monotonic(), 1.0 / self._settings.max_extra_rate
+        if now < self._extra_frame_due - (_EXTRA_FRAME_BURST - 1) * interval:
+            return False
+        self._extra_frame_due = max(self._extra_frame_due, now) + interval
+        return True
+
+    def _on_tick(self) -> None:
+        now_ns = self.get_clock().now().nanoseconds
+        now = self._motion_clock.read(now_ns)
+        self._publish_frame(now, now_ns)
+        if (standing := self._arbiter.survey(now)) != self._standing:
+            self._standing = standing
+            self._standings.publish(self._describe(standing))
+        self._events.publish(self._arbiter.take_events())
+
+    def _publish_frame(self, now: float, now_ns: int) -> None:
+        frame = self._frame
+        frame.header.stamp.sec, frame.header.stamp.nanosec = divmod(now_ns, NANOSECONDS)
+        frame.values = float32s(self._arbiter.frame(now))
+        self._frames.publish(frame)
+
+    def _describe(self, standing: Standing) -> msg.Arbitration:
+        return msg.Arbitration(
+            header=self._frame.header,
+            run_id=self._run_id,
+            names=self._frame.names,
+            owners=list(standing.owners),
+            sources=[motion.source for motion in standing.live],
+            ids=[motion.id for motion in standing.live],
+            priorities=[motion.priority for motion in standing.live],
+            modes=[motion.mode for motion in standing.live],
+            expressions=[motion.expression for motion in standing.live],
+        )
+
+
+create = AnimationNode

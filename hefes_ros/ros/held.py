@@ -1,0 +1,137 @@
+"""Remembers a sender's unfinished requests, and sends them again when animation starts or restarts."""
+
+import math
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from copy import copy
+from dataclasses import dataclass
+
+from rclpy.clock import Clock, ClockType
+from rclpy.node import Node
+from rclpy.task import Future
+
+from hefes_ros import msg, srv
+from hefes_ros.animation.arbiter import MAX_SOURCES
+from hefes_ros.animation.request import ANONYMOUS, EVERY_SOURCE
+from hefes_ros.ros import qos
+from hefes_ros.ros.conversions import NANOSECONDS, from_stamp, to_stamp
+
+_POLL_S = 0.05
+_HANDSHAKE_PATIENCE_S = 0.5
+_HANDSHAKE = srv.Submit.Request(request=msg.MotionRequest(source="hefes/handshake", mode=msg.MotionRequest.CANCEL))
+
+
+@dataclass(eq=False)
+class _Held:
+    request: msg.MotionRequest
+    start_ns: int
+    end_ns: float
+    run_id: str  # of the run that has it
+    was_live: bool = False
+
+    def repeated(self) -> msg.MotionRequest:
+        """A request with a course of its own joins it where it is by now."""
+        request = copy(self.request)
+        if self.end_ns < math.inf or len(request.times) or request.sustain != 1.0:
+            request.start = to_stamp(self.start_ns)
+        return request
+
+
+class HeldRequests:
+    """A new run is first greeted on `submit`: until it answers, DDS may not have connected `request` either."""
+
+    def __init__(self, node: Node, send: Callable[[msg.MotionRequest], object] | None = None) -> None:
+        """Create it after the publisher behind `send`. Without one, requests go through `submit`."""
+        self._node = node
+        self.submit = node.create_client(srv.Submit, "submit", qos_profile=qos.COMMANDS)
+        self._send = send or (lambda request: self.submit.call_async(srv.Submit.Request(request=request)))
+        self._held: dict[str, list[_Held]] = {}
+        self._lock = threading.RLock()
+        self._calls_under_way = 0
+        self._announced_run = self._greeted_run = ""
+        self._greeting: Future | None = None
+        self._greeted_at = 0.0
+        self._timer = node.create_timer(_POLL_S, self._greet, clock=Clock(clock_type=ClockType.STEADY_TIME))
+        self._timer.cancel()
+        node.create_subscription(msg.Arbitration, "arbitration", self._on_arbitration, qos.LATCHED)
+
+    def remember(self, request: msg.MotionRequest, run_id: str = "") -> None:
+        """`run_id` is that of the run that accepted it, where that is known."""
+        source, now_ns = request.source or ANONYMOUS, self._node.get_clock().now().nanoseconds
+        with self._lock:
+            earlier = self._held.pop(source, [])
+            if request.mode == request.CANCEL:
+                if source == EVERY_SOURCE:
+                    self._held.clear()
+                return
+            start_ns = from_stamp(request.start) or now_ns
+            held = _Held(request, start_ns, start_ns + _length_s(request) * NANOSECONDS, run_id or self._greeted_run)
+            superseded = [] if start_ns > now_ns else [each for each in earlier if each.start_ns <= now_ns]
+            self._held[source] = _unfinished([each for each in earlier if each not in superseded] + [held], now_ns)
+            if len(self._held) > MAX_SOURCES:
+                del self._held[next(iter(self._held))]
+
+    def unfinished(self, source: str) -> list[msg.MotionRequest]:
+        """As they would be sent again."""
+        with self._lock:
+            now_ns = self._node.get_clock().now().nanoseconds
+            return [held.repeated() for held in _unfinished(self._held.get(source, []), now_ns)]
+
+    @contextmanager
+    def calling(self) -> Iterator[None]:
+        """Puts repeats off while another thread waits for an answer, so that no old request lands on a newer one."""
+        with self._lock:
+            self._calls_under_way += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._calls_under_way -= 1
+
+    def _on_arbitration(self, message: msg.Arbitration) -> None:
+        if message.run_id != self._announced_run:
+            self._announced_run = message.run_id
+            self._timer.reset()
+        live = set(zip(message.sources, message.ids, strict=False))
+        with self._lock:
+            for source, entries in self._held.items():
+                for held in list(entries):
+                    if held.run_id == message.run_id and (source, held.request.id) in live:
+                        held.was_live = True
+                    elif held.run_id == message.run_id and held.was_live:
+                        entries.remove(held)  # another sender cancelled or replaced it
+
+    def _greet(self) -> None:
+        greeting = self._greeting
+        if greeting and greeting.done() and greeting.result().run_id == self._announced_run:
+            with self._lock:
+                if not self._calls_under_way:
+                    self._greeted_run, self._greeting = self._announced_run, None
+                    self._timer.cancel()
+                    self._repeat()
+        elif time.monotonic() - self._greeted_at > _HANDSHAKE_PATIENCE_S and self.submit.service_is_ready():
+            if greeting:
+                self.submit.remove_pending_request(greeting)
+            self._greeting, self._greeted_at = self.submit.call_async(_HANDSHAKE), time.monotonic()
+
+    def _repeat(self) -> None:
+        now_ns = self._node.get_clock().now().nanoseconds
+        for entries in self._held.values():
+            for held in _unfinished(entries, now_ns):
+                if held.run_id != self._greeted_run:
+                    held.run_id, held.was_live = self._greeted_run, False
+                    self._send(held.repeated())
+
+
+def _length_s(request: msg.MotionRequest) -> float:
+    if request.hold < 0.0:
+        return math.inf
+    return max([request.attack + request.decay, *request.times[-1:]]) + request.hold + request.release
+
+
+def _unfinished(entries: list[_Held], now_ns: int) -> list[_Held]:
+    """The one that has begun last, unless it is over, and those that wait."""
+    begun = sorted((held for held in entries if held.start_ns <= now_ns), key=lambda held: held.start_ns)
+    return [held for held in begun[-1:] if held.end_ns > now_ns] + [held for held in entries if held.start_ns > now_ns]

@@ -1,0 +1,127 @@
+"""The processes of a pipeline and their parameters, for `hefes up` and the launch files alike."""
+
+import os
+import re
+import time
+from collections import deque
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from hefes_ros.base.errors import HefesError, quoted, suggestion
+from hefes_ros.base.files import builtin_file, config_file, write_atomically
+from hefes_ros.base.yaml_file import read_yaml, to_yaml
+from hefes_ros.robot.calibration_file import read_calibration
+from hefes_ros.ros.parameter_file import read_parameters
+
+ARGUMENTS = {
+    "namespace": ("/face", "where the nodes and their topics go"),
+    "params_file": ("", "a ROS parameter file, such as a copy of config/params.yaml"),
+    "calibration": ("", "the robot's calibration; sim has an example head"),
+    "port": ("", "the board's serial port; sim takes only a pty, and without one emulates the boards"),
+    "driver": ("", "put every servo on one board of this kind"),
+    "library": ("", "a folder of expressions, in place of your own"),
+    "use_sim_time": ("false", "follow /clock"),
+}
+
+# These must agree between the nodes that take them, so a value given to one goes to all.
+_SHARED = {
+    "calibration": ("servo_display", "animation", "morphing"),
+    "library": ("synthesis", "animation", "morphing"),
+    "builtin_expressions": ("synthesis", "animation", "morphing"),
+}
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    namespace: str
+    processes: list[list[str]]  # the nodes of each
+    parameters: dict[str, dict[str, Any]]  # by node
+
+    def write_parameters(self, folder: Path) -> Path:
+        sections = {f"/**/{node}": {"ros__parameters": values} for node, values in self.parameters.items() if values}
+        write_atomically(folder / "parameters.yaml", to_yaml(sections))
+        return folder / "parameters.yaml"
+
+
+def plan_pipeline(name: str, arguments: Mapping[str, str], overrides: Mapping[str, Any] | None = None) -> Pipeline:
+    """`arguments` are those of ARGUMENTS, and `overrides` are keyed `node.parameter`. Both win over the file."""
+    described = read_yaml(builtin_file("pipelines.yaml")).entries()[name]
+    processes = [[node.text() for node in process.elements()] for process in described.elements()]
+    nodes = [node for process in processes for node in process]
+    namespace = "/" + arguments["namespace"].strip("/")
+    if not re.fullmatch(r"/|(/[A-Za-z_][A-Za-z0-9_]*)+", namespace):
+        raise HefesError(f"namespace {quoted(namespace)}: each part takes letters, digits and _, and no digit first")
+    parameters: dict[str, dict[str, Any]] = {node: {} for node in nodes}
+    if arguments["params_file"]:
+        parameters = read_parameters(Path(arguments["params_file"]).expanduser(), namespace, nodes)
+    for key, value in (overrides or {}).items():
+        node, _, parameter = key.partition(".")
+        if node not in nodes:
+            raise HefesError(f"{name} has no node {quoted(node)}; {suggestion(node, nodes)}")
+        parameters[node][parameter] = value
+    _apply_arguments(arguments, parameters)
+    _share(parameters)
+    if name == "sim":
+        _prepare_sim(parameters)
+    _check_robot(parameters["servo_display"])
+    return Pipeline(namespace, processes, parameters)
+
+
+def _apply_arguments(arguments: Mapping[str, str], parameters: dict[str, dict[str, Any]]) -> None:
+    for key in ("calibration", "library", "port", "driver"):
+        if arguments[key]:
+            for node in _SHARED.get(key, ("servo_display",)):
+                parameters[node][key] = arguments[key]
+    if arguments["use_sim_time"].lower() not in ("true", "false", "1", "0"):
+        raise HefesError(f"use_sim_time is true or false, not {quoted(arguments['use_sim_time'])}")
+    if arguments["use_sim_time"].lower() in ("true", "1"):
+        for values in parameters.values():
+            values["use_sim_time"] = True
+
+
+def _prepare_sim(parameters: dict[str, dict[str, Any]]) -> None:
+    servo_display = parameters["servo_display"]
+    if not servo_display.get("calibration"):
+        servo_display["calibration"] = str(config_file("robots/example.yaml"))
+        _share(parameters)
+    port = str(servo_display.get("port", ""))
+    if port and not os.path.realpath(port).startswith("/dev/pts/"):
+        raise HefesError(f"sim never moves real servos, and {quoted(port)} is not a pty; use the robot pipeline")
+    servo_display["emulate"] = not port
+
+
+def _share(parameters: dict[str, dict[str, Any]]) -> None:
+    for key, nodes in _SHARED.items():
+        given = [parameters[node][key] for node in nodes if parameters[node].get(key, "") != ""]
+        if any(value != given[0] for value in given):
+            raise HefesError(f"{', '.join(nodes)} are given different values of '{key}'; they need the same")
+        for node in nodes if given else ():
+            parameters[node][key] = given[0]
+
+
+def _check_robot(servo_display: dict[str, Any]) -> None:
+    """One clear error before anything starts, in place of one from each node."""
+    if not servo_display.get("calibration"):
+        raise HefesError("a robot needs its calibration, and none is guessed; `hefes calibrate new` starts one")
+    calibration = read_calibration(Path(str(servo_display["calibration"])).expanduser())
+    wired = calibration.rewired(str(servo_display.get("driver", "")), str(servo_display.get("port", "")))
+    if not servo_display.get("emulate"):
+        wired.require_ports()
+
+
+class RestartPolicy:
+    """A process that was killed or crashed starts again. One that exits with an error has said why, and would again."""
+
+    _MOST_RESTARTS, _WITHIN_S = 5, 60.0
+
+    def __init__(self) -> None:
+        self._restarts: deque[float] = deque(maxlen=self._MOST_RESTARTS)
+
+    def allows(self, return_code: int) -> bool:
+        is_looping = (
+            len(self._restarts) == self._MOST_RESTARTS and time.monotonic() - self._restarts[0] < self._WITHIN_S
+        )
+        self._restarts.append(time.monotonic())
+        return return_code <= 0 and not is_looping
