@@ -30,6 +30,8 @@ def hermite_at(knots: Floats, values: Floats, slopes: Floats, position: float) -
     piece = int(np.searchsorted(knots, position, side="right")) - 1
     if piece < 0 or piece >= len(knots) - 1:
         return values[max(piece, 0)]
+    if position == knots[piece]:
+        return values[piece]
     width = knots[piece + 1] - knots[piece]
     share_left = (knots[piece + 1] - position) / width
     return share_left ** np.arange(4) @ piece_coefficients(values, slopes, piece, width)

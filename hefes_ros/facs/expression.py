@@ -71,6 +71,8 @@ class Expression:
                 raise HefesError(f"{axis} {value:g} is outside -1..1")
         if len(self.description) > MAX_DESCRIPTION_LENGTH:
             raise HefesError(f"the description passes the limit of {MAX_DESCRIPTION_LENGTH} characters")
+        one_line = " ".join("".join(char if char.isprintable() else " " for char in self.description).split())
+        object.__setattr__(self, "description", one_line)
 
     def claim(self, channels: ChannelSet) -> tuple[Floats, Mask]:
         """Its pose, and the channels it claims: all the facial ones, and any other that it sets."""

@@ -23,6 +23,8 @@ def parse_notation(text: str, channels: ChannelSet = STANDARD) -> dict[str, floa
     """The channels that the text names, with their values. `0`, the neutral face, names every facial channel."""
     if len(text) > MAX_LENGTH:
         raise HefesError(f"the notation passes the limit of {MAX_LENGTH} characters")
+    if re.search(r"\d\s+\d", text):  # or "1 2" would quietly become AU12
+        raise HefesError(f"in {quoted(text)}, action units must be joined with '+'")
     values: dict[str, float] = {}
     at_rest: dict[str, float] = {}
     for term in _JOINER.split("".join(text.split()).casefold()):

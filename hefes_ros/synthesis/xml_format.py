@@ -4,13 +4,15 @@ from collections.abc import Mapping
 from pathlib import Path
 from xml.etree import ElementTree
 
-from hefes_ros.base.errors import FileError, HefesError
+from hefes_ros.base.errors import FileError, HefesError, suggestion
 from hefes_ros.base.xml_file import Element, read_xml
 from hefes_ros.facs.channels import fold
 from hefes_ros.facs.expression import AffectPoint, Expression, check_action_unit
 
 VERSION = 1
 _AXES = ("Pleasure", "Arousal", "Dominance")
+# The last three belong to the FACE controller's motions, and say nothing about the expression.
+_TAGS = ("Name", "Description", "ECSCoord", "ActionUnits", "RobotChannels", "Duration", "DelayTime", "Priority")
 
 
 def read(path: Path) -> Expression:
@@ -19,6 +21,9 @@ def read(path: Path) -> Expression:
         raise root.error("holds servo positions, not action units; convert its folder with `hefes import-face`")
     if "version" in root.attributes and root.number("version") > VERSION:
         raise root.error(f"its format version needs a newer hefes_ros; this one reads up to {VERSION}")
+    for child in root.children:
+        if not any(map(child.is_a, _TAGS)):
+            raise child.error(f"unknown element; {suggestion(child.tag, _TAGS)}")
     name, description, own = root.find("Name"), root.find("Description"), root.find("RobotChannels")
     try:
         return Expression(

@@ -53,8 +53,8 @@ class Process:
 
 
 class Graph:
-    def __init__(self, folder):
-        self.folder = folder
+    def __init__(self, folder, quiet=False):
+        self.folder, self._quiet = folder, quiet
         self.namespace = f"/test_{uuid.uuid4().hex[:8]}"
         self.processes = []
 
@@ -76,7 +76,8 @@ class Graph:
     def __exit__(self, *_):
         for process in self.processes:
             process.kill_group()
-            print(process.output)  # pytest shows it on a failure
+            if not self._quiet:
+                print(process.output)  # pytest shows it on a failure
         self._done.set()
         self._executor.wake()
         self._thread.join()
