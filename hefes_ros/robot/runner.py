@@ -1,0 +1,79 @@
+"""Runs a head in real time. Input is sent by the thread that brings it; this one carries motion on between inputs."""
+
+import math
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from hefes_ros.robot.head import Head
+from hefes_ros.robot.i2c_port import I2cPort
+from hefes_ros.robot.parts import Line
+from hefes_ros.robot.port import Port
+from hefes_ros.robot.serial_port import SerialPort
+
+
+def hardware_port(line: Line) -> Port:
+    board = line.board
+    return I2cPort(board.port, board.address) if board.driver.name == "pca9685" else SerialPort(board.port, board.baud)
+
+
+class Runner:
+    """`after_step` is called on the runner's thread, without the lock, at least ten times a second."""
+
+    def __init__(self, head: Head, after_step: Callable[[], None] = lambda: None) -> None:
+        self.head, self._after_step = head, after_step
+        self.lock = threading.Lock()
+        self.failure: Exception | None = None
+        self._alarm = threading.Event()
+        self._wake_at = -math.inf
+        self._give_up_at: float | None = None
+        self._thread = threading.Thread(target=self._run, name="servos", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def command(self, names: Sequence[str], values: Sequence[float]) -> None:
+        with self.lock:
+            if self.head.is_active and self.failure is None:
+                self.head.command(names, values, now := time.monotonic())
+                if self.head.step(now) < self._wake_at:
+                    self._alarm.set()
+
+    @contextmanager
+    def changing(self) -> Iterator[float]:
+        """Gives the time, for one change to the head. The thread acts on it at once."""
+        with self.lock:
+            try:
+                yield time.monotonic()
+            finally:
+                self._alarm.set()
+
+    def finish(self) -> None:
+        """Parks the head and then closes its ports, in the background."""
+        with self.changing() as now:
+            self.head.park()
+            self._give_up_at = self._give_up_at or now + self.head.parking_time_s()
+
+    def wait(self, timeout_s: float | None = None) -> bool:
+        """Returns whether it has finished."""
+        self._thread.join(timeout_s)
+        return not self._thread.is_alive()
+
+    def _run(self) -> None:
+        try:
+            while self._step():
+                self._after_step()
+                self._alarm.wait(self._wake_at - time.monotonic())
+                self._alarm.clear()
+        except Exception as error:
+            self.failure = error
+        finally:
+            with self.lock:
+                self.head.close()
+        self._after_step()
+
+    def _step(self) -> bool:
+        with self.lock:
+            self._wake_at = self.head.step(now := time.monotonic())
+            return self._give_up_at is None or (now < self._give_up_at and not self.head.is_settled())
