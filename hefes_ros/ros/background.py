@@ -42,6 +42,7 @@ class BackgroundNode:
         self._executor = SingleThreadedExecutor(context=self._context)
         self._executor.add_node(self.node)
         self._closed = threading.Event()
+        self._wake = self.node.create_guard_condition(lambda: None)  # spin_once returns only after some work
         self._thread = threading.Thread(target=self._spin, name=name, daemon=True)
         self._thread.start()
 
@@ -66,7 +67,7 @@ class BackgroundNode:
     def close(self) -> None:
         if not self._closed.is_set():
             self._closed.set()
-            self._executor.wake()
+            self._wake.trigger()
             self._thread.join()
             self._executor.shutdown()
             self.node.destroy_node()

@@ -1,11 +1,11 @@
 """Runs nodes until Ctrl-C or SIGTERM, and lets them finish while ROS is still up."""
 
 import gc
-import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 
 import rclpy
+from rclpy.clock import Clock, ClockType
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
@@ -13,7 +13,8 @@ from rclpy.signals import SignalHandlerOptions
 from hefes_ros.base.errors import HefesError
 from hefes_ros.base.signals import stop_on_signals
 
-_SIGNAL_POLL_S = 0.2  # Python runs signal handlers only between waits
+# Python runs signal handlers only between waits. A timeout would do too, but rclpy builds a timer for it on each spin.
+_SIGNAL_POLL_S = 0.2
 
 
 def run_nodes(factories: Sequence[Callable[[], Node]], ros_arguments: Sequence[str]) -> None:
@@ -31,14 +32,7 @@ def run_nodes(factories: Sequence[Callable[[], Node]], ros_arguments: Sequence[s
             if hasattr(node, "close"):
                 cleanup.callback(node.close)
             executor.add_node(node)
+        node.create_timer(_SIGNAL_POLL_S, lambda: None, clock=Clock(clock_type=ClockType.STEADY_TIME))
         gc.freeze()  # a full collection over the imported modules would cost a frame
-        threading.Thread(target=_wake_until, args=(executor, stop), daemon=True).start()
         while not stop.is_set():
             executor.spin_once()
-
-
-def _wake_until(executor: SingleThreadedExecutor, stop: threading.Event) -> None:
-    """Cheaper than a timeout, for which rclpy builds a timer on every spin."""
-    while not stop.wait(_SIGNAL_POLL_S):
-        executor.wake()
-    executor.wake()

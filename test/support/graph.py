@@ -69,6 +69,7 @@ class Graph:
         self._executor = SingleThreadedExecutor(context=self.context)
         self._executor.add_node(self.node)
         self._done = threading.Event()
+        self._wake = self.node.create_guard_condition(lambda: None)
         self._thread = threading.Thread(target=self._spin, daemon=True)
         self._thread.start()
         return self
@@ -79,7 +80,7 @@ class Graph:
             if not self._quiet:
                 print(process.output)  # pytest shows it on a failure
         self._done.set()
-        self._executor.wake()
+        self._wake.trigger()
         self._thread.join()
         self._executor.shutdown()
         self.node.destroy_node()
