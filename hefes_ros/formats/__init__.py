@@ -1,1 +1,1 @@
-"""One module per outside file format."""
+"""Other programs' files, a module to each format."""

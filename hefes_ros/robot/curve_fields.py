@@ -1,5 +1,6 @@
 """The ways to write a servo's curves in a calibration file."""
 
+import math
 import re
 from collections.abc import Mapping
 
@@ -10,6 +11,7 @@ from hefes_ros.robot.drivers import MICROSECONDS
 from hefes_ros.robot.parts import Curve, Servo
 
 MAX_CURVE_POINTS = 64
+_IN_DEGREES = re.compile(r"(.+?)(?:°|deg|degrees)")
 _SHARE_OF_END = re.compile(r"(?:(?P<percent>\d{1,3}(?:[.,]\d+)?)\s*%\s*(?:of\s+)?)?(?P<end>min|max)")
 
 
@@ -23,7 +25,10 @@ def read_curves(section: Field, servo: Servo, ends: Mapping[str, float], channel
             raise given.error("this channel is given twice")
         channel = channels.channels[spelling.indices[0]]
         span = (0.0, 1.0) if spelling.is_direction else (channel.lowest, channel.highest)
-        points = _points(given, servo, ends, span) if given.is_mapping else _straight(given, servo, ends, span)
+        is_angle = channel.region in ("head", "eyes") and not spelling.is_direction
+        points = (
+            _points(given, servo, ends, span, is_angle) if given.is_mapping else _straight(given, servo, ends, span)
+        )
         values, offsets = zip(*sorted((value * spelling.gain, offset) for value, offset in points.items()), strict=True)
         names = tuple(channels.names[index] for index in spelling.indices)
         curves[spelling.indices, spelling.gain] = Curve(names, values, offsets)
@@ -44,15 +49,20 @@ def _straight(given: Field, servo: Servo, ends: Mapping[str, float], span: tuple
     return {lowest: slope * lowest, highest: slope * highest, 0.0: 0.0}
 
 
-def _points(given: Field, servo: Servo, ends: Mapping[str, float], span: tuple[float, float]) -> dict[float, float]:
+def _points(
+    given: Field, servo: Servo, ends: Mapping[str, float], span: tuple[float, float], is_angle: bool
+) -> dict[float, float]:
     entries = given.entries()
     if not 0 < len(entries) <= MAX_CURVE_POINTS:
         raise given.error(f"a curve has 1 to {MAX_CURVE_POINTS} points")
     points: dict[float, float] = {}
     for text, entry in entries.items():
         with entry.blamed():
-            value = round(parse_number(text), 6)
-        if not span[0] <= value <= span[1]:
+            degrees = _IN_DEGREES.fullmatch(text.casefold()) if is_angle else None
+            value = round(math.radians(parse_number(degrees[1])) if degrees else parse_number(text), 6)
+        if is_angle and abs(value) > 3.2:  # a servo's reach may well pass the channel's range
+            raise entry.error(f"{value:g} rad is over half a turn; write degrees as in `30 deg`")
+        if not (is_angle or span[0] <= value <= span[1]):
             raise entry.error(f"{value:g} is outside the channel's range, {span[0]:g}..{span[1]:g}")
         if value in points:
             raise entry.error("this point is given twice")

@@ -1,0 +1,110 @@
+"""A folder of the FACE android's controller, as a calibration and a library of expressions."""
+
+import math
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from hefes_ros.base.errors import FileError, HefesError
+from hefes_ros.base.xml_file import read_xml
+from hefes_ros.facs.channels import STANDARD, fold
+from hefes_ros.facs.expression import Expression
+from hefes_ros.formats.face_robot_channels import MotorChannels, is_lid, is_neck
+from hefes_ros.formats.face_robot_files import Motor, read_config, read_motion
+from hefes_ros.robot.calibration_text import Draft
+from hefes_ros.robot.goals import EXTREME
+from hefes_ros.synthesis.library import MAX_EXPRESSIONS
+
+_LID_LIMITS = {"speed": 12000, "acceleration": 600000}  # the robot's own blink shuts them in 100 ms
+_NECK_LIMITS = {"speed": 1200, "acceleration": 6000}
+_OPPOSING = (("smileleft", "frownleft"), ("smileright", "frownright"))
+_USUAL_OPPOSITION = 1.2
+_NOTES = [
+    "The FACE android, imported by `hefes import-face`. Each direction of each motor has a channel: an action unit "
+    "where one fits, or else one declared below.",
+    "Give each board its `port`: the name under /dev/serial/by-id that holds its serial number and ends in -if00. "
+    "With `driver` and `port` as parameters, every motor goes on one board instead, at its single_board_output.",
+    "The robot's files give no angles, so each angle's whole range spans its motor's. The directions of EyesUpDown "
+    "and Tilt are assumed: check them with `hefes calibrate jog`.",
+    "extreme_time is unlimited on the motors that the robot's own expressions hold at a limit.",
+]
+
+
+@dataclass(frozen=True)
+class FaceImport:
+    calibration: Draft
+    expressions: list[Expression]
+    warnings: list[str]
+
+
+def import_face(folder: Path) -> FaceImport:
+    configs = _entries(folder, r"config\.xml")
+    if len(configs) != 1:
+        raise FileError(folder, "must hold one Config.xml, beside the robot's Expressions folder")
+    motors = read_config(configs[0])
+    channels = MotorChannels(motors)
+    paths = [path for inner in _entries(folder, "expressions") for path in _entries(inner, r"[^.].*\.xml")]
+    if len(paths) > MAX_EXPRESSIONS:
+        raise FileError(folder, f"passes the limit of {MAX_EXPRESSIONS} expressions")
+    expressions: dict[str, Expression] = {}
+    poses, warnings = [], []
+    for path in paths:
+        motion = read_motion(read_xml(path))
+        moved = [motor for motor in motors if motor.channel in motion.positions]
+        if outside := [motor.name for motor in moved if not 0 <= motion.positions[motor.channel] <= 1]:
+            warnings.append(f"{path.name} takes {', '.join(outside)} past a limit, and is held at that limit")
+        poses.append({motor.name: motor.pulse_us(motion.positions[motor.channel]) for motor in moved})
+        name = re.sub(r"\W+", "_", re.sub(r"(?i)^au_", "", path.stem)).strip("_")
+        values = channels.values_for(poses[-1])
+        if name.casefold() == "neutral":  # or it would take the gaze from whoever has it
+            values = {channel: value for channel, value in values.items() if value}
+        own = {channel: value for channel, value in values.items() if not STANDARD.knows(channel)}
+        standard = {channel: value for channel, value in values.items() if channel not in own}
+        try:
+            expression = Expression(name, standard, motion.affect, own, "Imported from the FACE android.")
+        except HefesError as error:
+            raise FileError(path, str(error)) from None
+        if expressions.setdefault(expression.name, expression) is not expression:
+            raise FileError(path, f"would be named '{expression.name}', as another file is; rename one of them")
+    return FaceImport(_calibration(motors, channels, poses), list(expressions.values()), warnings)
+
+
+def _entries(folder: Path, pattern: str) -> list[Path]:
+    try:
+        return sorted(path for path in folder.iterdir() if re.fullmatch(pattern, path.name, re.IGNORECASE))
+    except OSError as error:
+        raise FileError(folder, f"cannot be read as a folder: {error.strerror}") from None
+
+
+def _effort(motor: Motor, pose: dict[str, int]) -> float:
+    offset = pose.get(motor.name, motor.neutral_us) - motor.neutral_us
+    end = (max if offset > 0 else min)(motor.min_us, motor.max_us)
+    return offset / (end - motor.neutral_us) if offset else 0.0
+
+
+def _calibration(motors: list[Motor], channels: MotorChannels, poses: list[dict[str, int]]) -> Draft:
+    """Its limits leave room for every one of the robot's own expressions."""
+    servos: dict[str, dict[str, Any]] = {}
+    for motor in motors:
+        is_held_at_limit = any(_effort(motor, pose) > EXTREME for pose in poses) and not is_lid(motor)
+        servos[motor.name] = {
+            "board": f"maestro_{motor.board_serial}",
+            "output": motor.board_port,
+            "single_board_output": motor.channel,
+            "min": motor.min_us,
+            "max": motor.max_us,
+            "neutral": motor.neutral_us,
+            **(_LID_LIMITS if is_lid(motor) else _NECK_LIMITS if is_neck(motor) else {}),
+            **({"extreme_time": "unlimited"} if is_held_at_limit else {}),
+            "curves": channels.curves[motor.name],
+        }
+    by_kind = {fold(motor.name): motor for motor in motors}
+    opposing = []
+    for pair in ([by_kind[kind] for kind in kinds] for kinds in _OPPOSING if set(kinds) <= by_kind.keys()):
+        most = max((sum(_effort(motor, pose) for motor in pair) for pose in poses), default=0.0)
+        limit = max(_USUAL_OPPOSITION, math.ceil(most * 20) / 20)
+        opposing.append({"servos": [motor.name for motor in pair], "limit": limit})
+    boards = {servo["board"]: {"driver": "maestro"} for servo in servos.values()}
+    content = {"name": "FACE", "boards": boards, "channels": channels.own, "servos": servos, "opposing": opposing}
+    return Draft(content, list(_NOTES))
