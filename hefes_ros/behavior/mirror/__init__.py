@@ -1,0 +1,1 @@
+"""Makes the face follow a tracked one."""

@@ -1,0 +1,67 @@
+"""`hefes convert IN OUT`: any recording that we read to any that we write."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from hefes_ros.base.errors import FileError
+from hefes_ros.behavior.mirror.sides import SIDEWAYS
+from hefes_ros.cli.pose_options import add_calibration_option, add_library_options, open_calibration, open_library
+from hefes_ros.facs.channels import STANDARD
+from hefes_ros.facs.recording import Recording
+from hefes_ros.formats.recordings import WRITERS, read_recording, write_recording
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("input", type=Path, metavar="IN", help="a recording; its kind is recognised from its content")
+    parser.add_argument("output", type=Path, metavar="OUT")
+    parser.add_argument("--to", choices=WRITERS, help="our CSV, which is the default, or Live Link Face's")
+    parser.add_argument("--overwrite", action="store_true", help="replace OUT if it is already there")
+    add_recording_options(parser)
+
+
+def add_recording_options(parser: argparse.ArgumentParser) -> None:
+    """What `read_input` needs. The readers' messages name these options."""
+    parser.add_argument("--fps", type=float, help="the video's frame rate, or the base of Live Link timecodes")
+    parser.add_argument("--face", type=int, metavar="N", help="which face, if the file holds several")
+    parser.add_argument("--full-scale", type=float, metavar="X", help="the tracker's value for full intensity")
+    parser.add_argument("--emotions", action="store_true", help="use FaceReader's emotions, not its action units")
+    parser.add_argument("--swap-sideways", choices=SIDEWAYS, default="none", help="swap left and right of that pair")
+    add_library_options(parser)
+    add_calibration_option(parser)
+
+
+def read_input(path: Path, arguments: argparse.Namespace) -> Recording:
+    calibration = open_calibration(arguments)
+    return read_recording(
+        path,
+        open_library(arguments).expressions,
+        channels=calibration.channels if calibration else STANDARD,
+        fps=arguments.fps,
+        face=arguments.face,
+        full_scale=arguments.full_scale,
+        emotions=arguments.emotions,
+        swap_sideways=arguments.swap_sideways,
+    )
+
+
+def run(arguments: argparse.Namespace) -> None:
+    _check_output(arguments)
+    recording = read_input(arguments.input, arguments)
+    for note in recording.notes:
+        print(f"hefes convert: {arguments.input}: {note}", file=sys.stderr)
+    for note in write_recording(recording, arguments.output, arguments.to or "csv"):
+        print(f"hefes convert: {arguments.output}: {note}", file=sys.stderr)
+    size = f"{len(recording.times):,} frames of {len(recording.names)} channels, {recording.times[-1]:.2f} s"
+    print(f"wrote {arguments.output}: {size}")
+
+
+def _check_output(arguments: argparse.Namespace) -> None:
+    output = arguments.output.resolve()  # as it will be written: `new/../in.csv` is `in.csv`
+    if output.is_file():
+        if arguments.input.exists() and output.samefile(arguments.input):
+            raise FileError(arguments.output, "is the input itself; choose another name")
+        if output.stat().st_size and not arguments.overwrite:
+            raise FileError(arguments.output, "already exists; add --overwrite to replace it")
+    if not arguments.to and arguments.output.suffix.lower() not in ("", ".csv", ".txt"):
+        raise FileError(arguments.output, "would hold CSV; end its name in .csv, or say so with --to")

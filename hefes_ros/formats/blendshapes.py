@@ -1,0 +1,169 @@
+"""ARKit or MediaPipe blendshapes by name, in JSON: a list of `{"time": ..., "blendshapes": {name: weight}}`."""
+
+import json
+import math
+from array import array
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from hefes_ros.base.errors import FileError, HefesError, quoted
+from hefes_ros.base.files import MEGABYTE, read_bytes
+from hefes_ros.facs import arkit
+from hefes_ros.facs.channels import ChannelSet, Floats, fold
+from hefes_ros.facs.recording import Recording
+from hefes_ros.formats.frames import Poses, Reading
+from hefes_ros.formats.table import MAX_ROWS, number
+
+MAX_BYTES = 256 * MEGABYTE
+MAX_NAMES = 1024
+_SHAPE_KEYS = ("blendshapes", "faceblendshapes", "categories", "weights")
+_TIME_KEYS = {"time": 1.0, "timestamp": 1.0, "t": 1.0, "timems": 1e-3, "timestampms": 1e-3}
+_FOREIGN_ANGLES = ("headYaw", "headPitch", "headRoll")  # each writer has its own signs; ours are spelt `head_yaw`
+_key = lru_cache(maxsize=4096)(fold)
+
+
+@lru_cache(maxsize=64)
+def shapes_matrix(names: tuple[str, ...], channels: ChannelSet) -> Floats:
+    """From ARKit's names and our own channels' to a pose. The row of any other name is 0."""
+    matrix = arkit.to_channels_matrix(names, channels, ignore_unknown=True)
+    ours = ["" if arkit.shape_name(name) or name in _FOREIGN_ANGLES else name for name in names]
+    layout = channels.layout(ours, ignore_unknown=True)
+    return np.where(layout.claimed, layout.matrix, matrix)
+
+
+def unused_names(names: Sequence[str], matrix: Floats) -> list[str]:
+    return [name for name, row in zip(names, matrix, strict=True) if not row.any() and fold(name) != "neutral"]
+
+
+def recognises(head: bytes) -> bool:
+    return head.decode(json.detect_encoding(head), errors="replace").lstrip().startswith(("[", "{"))
+
+
+def read(reading: Reading) -> Recording:
+    frames = _frames(reading)
+    names, weights, times = _columns(frames, reading)
+    matrix = shapes_matrix(names, reading.channels)
+    if not matrix.any():
+        raise FileError(reading.path, 'holds no ARKit blendshapes; a frame is {"time": 0, "blendshapes": {...}}')
+    if unused := unused_names(names, matrix):
+        reading.note(f"left out, for want of a channel: {', '.join(map(quoted, unused[:12]))}")
+    is_shape = np.array([arkit.shape_name(name) is not None for name in names])
+    weights[:, is_shape] /= reading.full_scale or 1.0
+    if not reading.full_scale and (weights[:, is_shape] > 2.0).any():
+        largest = np.nanmax(weights[:, is_shape])
+        raise FileError(reading.path, f"its weights reach {largest:g}; give their top, as in --full-scale 100")
+    places = np.arange(1, len(times) + 1)
+    times = _from_zero(times, reading)
+    return reading.recording(times, Poses.through(weights, matrix, reading.channels), places, "frame")
+
+
+def _frames(reading: Reading) -> list[Any]:
+    content = read_bytes(reading.path, MAX_BYTES)
+    text = content.decode(json.detect_encoding(content), errors="replace")
+    del content
+    try:
+        documents = list(_documents(text))
+    except json.JSONDecodeError as error:
+        raise FileError(reading.path, f"is not JSON: {error.msg}", f"line {error.lineno}") from None
+    except (RecursionError, ValueError):
+        raise FileError(reading.path, "is nested too deeply, or holds too long a number") from None
+    if len(documents) == 1 and isinstance(documents[0], dict) and not _field(documents[0], _SHAPE_KEYS):
+        documents = [value for value in documents[0].values() if isinstance(value, list)]  # as in {"frames": [...]}
+    frames = documents[0] if len(documents) == 1 and isinstance(documents[0], list) else documents
+    if len(frames) > MAX_ROWS:
+        raise FileError(reading.path, f"passes the limit of {MAX_ROWS:,} frames")
+    return frames
+
+
+def _documents(text: str) -> Iterator[Any]:
+    """One, or one a line."""
+    decoder, position = json.JSONDecoder(), 0
+    while position < len(text):
+        if text[position].isspace():
+            position += 1
+        else:
+            document, position = decoder.raw_decode(text, position)
+            yield document
+
+
+def _columns(frames: list[Any], reading: Reading) -> tuple[tuple[str, ...], Floats, Floats]:
+    """The names, their weights as [frames, names], and the times."""
+    runs: dict[tuple[str, ...], tuple[list[int], array]] = {}  # frames by the names that they have
+    columns: dict[str, int] = {}
+    times = np.full(len(frames), math.nan)
+    for row, frame in enumerate(frames):
+        try:
+            if not isinstance(frame, dict):
+                raise HefesError('is not like {"time": 0, "blendshapes": {...}}')
+            if timing := _field(frame, tuple(_TIME_KEYS)):
+                times[row] = _number(frame[timing]) * _TIME_KEYS[_key(timing)]
+            shapes = _shapes(frame, reading.face)
+            if tuple(shapes) not in runs:
+                runs[tuple(shapes)] = [], array("d")
+                for name in shapes:
+                    columns.setdefault(_spelling(name), len(columns))
+                if len(columns) > MAX_NAMES:
+                    raise HefesError(f"passes the limit of {MAX_NAMES} names")
+            rows, weights = runs[tuple(shapes)]
+            rows.append(row)
+            weights.extend([value if type(value) is float else _number(value) for value in shapes.values()])
+        except HefesError as error:
+            raise FileError(reading.path, str(error), f"frame {row + 1}") from None
+    if len(frames) * len(columns) > 64 * MAX_ROWS:
+        raise FileError(reading.path, f"passes the limit of {64 * MAX_ROWS:,} values")
+    table = np.full((len(frames), len(columns)), math.nan)
+    for names, (rows, weights) in runs.items():
+        positions = [columns[_spelling(name)] for name in names]
+        table[np.ix_(rows, positions)] = np.reshape(weights, (len(rows), len(names)))
+    if len(endless := np.flatnonzero(np.isinf(table).any(axis=1))):
+        raise FileError(reading.path, "has a weight that is not a finite number", f"frame {endless[0] + 1}")
+    return tuple(columns), table, times
+
+
+@lru_cache(maxsize=4096)
+def _spelling(name: str) -> str:
+    return arkit.shape_name(name) or name.strip()
+
+
+def _field(record: dict[str, Any], keys: tuple[str, ...]) -> str | None:
+    return next((name for name in record if _key(name) in keys), None)
+
+
+def _shapes(frame: dict[str, Any], face: int | None) -> dict[str, Any]:
+    """By name. MediaPipe has a list of faces, each a list of categories."""
+    if (key := _field(frame, _SHAPE_KEYS)) is None:
+        return {name: value for name, value in frame.items() if arkit.shape_name(name)}
+    shapes = frame[key] or []
+    if _key(key) == "faceblendshapes" and isinstance(shapes, list):
+        if len(shapes) > 1 and face is None:
+            raise HefesError(f"holds {len(shapes)} faces; choose one of 0..{len(shapes) - 1} with --face")
+        shapes = shapes[face or 0] if 0 <= (face or 0) < len(shapes) else []
+    if isinstance(shapes, dict):
+        if "categories" not in shapes:
+            return shapes
+        shapes = shapes["categories"]
+    try:
+        return {str(entry.get("categoryName") or entry["category_name"]): entry["score"] for entry in shapes}
+    except (AttributeError, KeyError, TypeError):
+        raise HefesError(f"{quoted(key)} must give each weight with its name") from None
+
+
+def _number(value: Any) -> float:
+    if type(value) is int and abs(value) < 1e18:
+        return float(value)
+    return math.nan if value is None else number(str(value)[:100].strip())
+
+
+def _from_zero(times: Floats, reading: Reading) -> Floats:
+    if reading.fps:
+        return np.arange(len(times)) / reading.fps
+    if np.isnan(times).all() and len(times) > 1:
+        raise FileError(reading.path, "its frames have no time; give the frame rate with --fps")
+    if len(times) > 2 and np.median(np.diff(times)) >= 5.0:
+        raise FileError(reading.path, "its times look like milliseconds; call them time_ms, or give --fps")
+    if times[0] > 0.0:
+        reading.note(f"its first frame, at {times[0]:g} s, became time 0")
+    return times - times[0] if len(times) > 1 else np.zeros(1)

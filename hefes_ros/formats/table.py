@@ -1,0 +1,243 @@
+"""Chosen columns of a long, wide table, as numbers. Only those cells are ever parsed, a block of rows at a time."""
+
+import csv
+import io
+import json
+import math
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from hefes_ros.base.errors import FileError, HefesError, quoted
+from hefes_ros.base.files import MEGABYTE
+from hefes_ros.base.numbers import parse_number
+from hefes_ros.facs.channels import Floats, fold
+
+MAX_ROWS = 2_000_000
+MAX_COLUMNS = 10_000
+MAX_LINE_BYTES = MEGABYTE
+MAX_TITLE_LINES = 50
+HEAD_BYTES = 256 * 1024  # the header lies within these
+
+_BLOCK_BYTES = MEGABYTE  # stays in the processor's cache
+_WIDEST_PLAIN_CELL = 48
+_MISSING = {"", "-", "na", "n/a", "#n/a", "nan", "-nan", "nan(ind)", "-nan(ind)", "null", "none"}
+
+Parser = Callable[[str], float]
+
+
+def number(text: str) -> float:
+    """NaN for a cell that says that nothing is known."""
+    if text.casefold() in _MISSING:
+        return math.nan
+    return parse_number(text[:-1]) / 100 if text.endswith("%") else parse_number(text)
+
+
+def seconds(text: str) -> float:
+    """Of `83.5`, `01:23.5` or `00:01:23.500`."""
+    if ":" not in text:
+        return number(text)
+    if not (clock := re.fullmatch(r"(?:(\d{1,3}):)?(\d{1,4}):(\d\d?(?:[.,]\d+)?)", text)):
+        raise HefesError(f"{quoted(text)} is not a time")
+    return int(clock[1] or 0) * 3600 + int(clock[2]) * 60 + float(clock[3].replace(",", "."))
+
+
+@dataclass(frozen=True)
+class Rows:
+    columns: dict[str, Floats]  # by folded name
+    lines: np.ndarray  # where each row stands in the file
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def __getitem__(self, key: str) -> Floats:
+        return self.columns[key]
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.columns
+
+    def stacked(self, keys: Sequence[str]) -> Floats:
+        return np.array([self.columns[key] for key in keys]).reshape(len(keys), len(self)).T
+
+    def only(self, chosen: np.ndarray) -> "Rows":
+        return Rows({key: column[chosen] for key, column in self.columns.items()}, self.lines[chosen])
+
+
+@dataclass(frozen=True)
+class Table:
+    """A file and its header. Columns go by their folded names, so letter case and spaces make no difference."""
+
+    path: Path
+    names: tuple[str, ...]
+    separator: str
+    title: tuple[str, ...]  # the lines above the header
+    encoding: str
+
+    @cached_property
+    def keys(self) -> tuple[str, ...]:
+        return tuple(fold(name) for name in self.names)
+
+    def has(self, *keys: str) -> bool:
+        return all(key in self.keys for key in keys)
+
+    def read(self, parsers: Mapping[str, Parser], notes: list[str], short_rows: bool = False) -> Rows:
+        """Those of the columns that it has. With `short_rows`, cells that a row lacks at its end count as empty."""
+        parts, count, line = [], 0, len(self.title) + 2
+        for block in self._blocks():
+            if not block.endswith(b"\n"):
+                if not short_rows and block.strip() and block.count(self.separator.encode()) < self._width - 1:
+                    notes.append(f"line {line} is cut short, and was left out")
+                    break
+                block += b"\n"
+            rows, line = self.parse(block, line, parsers, short_rows)
+            parts.append(rows)
+            if (count := count + len(rows)) > MAX_ROWS:
+                raise FileError(self.path, f"passes the limit of {MAX_ROWS:,} rows")
+        if not count:
+            raise FileError(self.path, "has a header but no rows")
+        columns = {key: np.concatenate([part[key] for part in parts]) for key in parts[0].columns}
+        return Rows(columns, np.concatenate([part.lines for part in parts]))
+
+    def parse(self, block: bytes, line: int, parsers: Mapping[str, Parser], short_rows: bool) -> tuple[Rows, int]:
+        """Whole lines of UTF-8 that begin at `line`. Also returns the number of the next line."""
+        keys = [key for key in parsers if key in self._positions]
+        if twice := [key for key in keys if key in self._repeated]:
+            raise FileError(self.path, f"has the column {quoted(self.names[self._positions[twice[0]]])} twice")
+        positions = np.array([self._positions[key] for key in keys], dtype=int)
+        cells: Any = self._cut_plain(block, positions)
+        if cells is None:
+            cells, lines = self._cut_any(block, line, positions.tolist(), short_rows)
+            next_line = line + block.count(b"\n")
+        else:
+            next_line = line + cells.shape[1]
+            lines = np.arange(line, next_line)
+        values = [self._numbers(each, key, parsers[key], lines) for key, each in zip(keys, cells, strict=True)]
+        rows = Rows(dict(zip(keys, values, strict=True)), lines)
+        is_empty = np.isnan(values).all(axis=0)
+        return rows.only(~is_empty) if is_empty.any() else rows, next_line
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {key: position for position, key in enumerate(self.keys)}
+
+    @cached_property
+    def _repeated(self) -> set[str]:
+        return {key for position, key in enumerate(self.keys) if self._positions[key] != position}
+
+    @cached_property
+    def _width(self) -> int:
+        """Without the nameless columns that a spreadsheet leaves at the end."""
+        return max(position for position, name in enumerate(self.names) if name) + 1
+
+    def _blocks(self) -> Iterator[bytes]:
+        """Whole lines, but for the last block if the file stops in mid-line."""
+        try:
+            with self.path.open(encoding=self.encoding, errors="replace") as file:
+                for _ in range(len(self.title) + 1):
+                    file.readline(HEAD_BYTES)
+                while text := file.read(_BLOCK_BYTES):
+                    rest = file.readline(MAX_LINE_BYTES)
+                    if len(rest) == MAX_LINE_BYTES:
+                        raise FileError(self.path, f"has a line past the limit of {MAX_LINE_BYTES:,} characters")
+                    block = (text + rest).encode()
+                    end = block.rfind(b"\n") + 1
+                    yield from filter(None, (block[:end], block[end:]))
+        except OSError as error:
+            raise FileError(self.path, f"cannot be read: {error.strerror}") from error
+
+    def _cut_plain(self, block: bytes, positions: np.ndarray) -> np.ndarray | None:
+        """The cells as [columns, rows], if every line has every column and nothing is quoted."""
+        if b'"' in block or b"#" in block:
+            return None
+        characters = np.frombuffer(b"\n" + block + bytes(_WIDEST_PLAIN_CELL), np.uint8)
+        is_end = characters == ord("\n")
+        rows, width = np.count_nonzero(is_end) - 1, len(self.names)
+        is_end |= characters == ord(self.separator)
+        ends = np.flatnonzero(is_end)
+        if len(ends) != rows * width + 1 or (characters[ends[::width]] != ord("\n")).any():
+            return None
+        before = positions[:, None] + np.arange(rows) * width
+        starts = ends[before] + 1
+        lengths = ends[before + 1] - starts
+        if (widest := int(lengths.max(initial=1))) > _WIDEST_PLAIN_CELL:
+            return None
+        cells = sliding_window_view(characters, widest)[starts] * (np.arange(widest) < lengths[..., None])
+        return np.ascontiguousarray(cells).view(f"S{widest}")[..., 0]
+
+    def _cut_any(
+        self, block: bytes, line: int, positions: list[int], short_rows: bool
+    ) -> tuple[list[Sequence[str]], np.ndarray]:
+        reader = csv.reader(
+            io.StringIO(block.decode(errors="replace")), delimiter=self.separator, skipinitialspace=True
+        )
+        rows, lines, width = [], [], self._width
+        try:
+            for cells in reader:
+                if not any(map(str.strip, cells)) or cells[0].startswith("#"):
+                    continue
+                if any(map(str.strip, cells[len(self.names) :])) or (len(cells) < width and not short_rows):
+                    raise csv.Error(f"has {len(cells)} cells where the header has {width}")
+                rows.append([cells[position] if position < len(cells) else "" for position in positions])
+                lines.append(line + reader.line_num - 1)
+        except csv.Error as error:
+            raise FileError(self.path, str(error), f"line {line + reader.line_num - 1}") from None
+        return list(zip(*rows, strict=True)) or [()] * len(positions), np.array(lines, dtype=int)
+
+    def _numbers(self, cells: Any, key: str, parser: Parser, lines: np.ndarray) -> Floats:
+        texts = cells.tolist() if isinstance(cells, np.ndarray) else cells
+        if parser in (number, seconds):
+            try:
+                values = np.fromiter(map(float, texts), float, len(texts))
+                if not np.isinf(values).any():
+                    return values
+            except ValueError:
+                pass
+        parsed = dict.fromkeys(texts, math.nan)
+        for cell in parsed:
+            text = (cell.decode(errors="replace") if isinstance(cell, bytes) else cell).strip()
+            try:
+                parsed[cell] = parser(text if self.separator == "," else text.replace(",", "."))
+            except HefesError as error:
+                place = f"line {lines[texts.index(cell)]}, column {quoted(self.names[self._positions[key]])}"
+                raise FileError(self.path, str(error), place) from None
+        return np.fromiter(map(parsed.get, texts), float, len(texts))
+
+
+def possible_tables(path: Path, head: bytes) -> Iterator[Table]:
+    """The file, with each of its first lines in turn taken as the header."""
+    encoding = json.detect_encoding(head)
+    lines = re.split(r"\r\n?|\n", head.decode(encoding, errors="replace").replace("\0", " "), maxsplit=MAX_TITLE_LINES)
+    for index, line in enumerate(lines[:MAX_TITLE_LINES]):
+        separator = max(",;\t|", key=line.count)
+        if 0 < line.count(separator) < MAX_COLUMNS and not line.startswith("#"):
+            try:
+                names = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+            except csv.Error:
+                continue
+            yield Table(path, tuple(name.strip() for name in names), separator, tuple(lines[:index]), encoding)
+
+
+def write_table(path: Path, header: Sequence[str], blocks: Iterator[Sequence[Sequence[str]]]) -> None:
+    """Each block is a list of columns, whose cells need no quotes."""
+    with path.open("w", encoding="utf-8", newline="") as file:
+        file.write(",".join(header) + "\n")
+        for columns in blocks:
+            file.write("\n".join(map(",".join, zip(*columns, strict=True))) + "\n")
+
+
+def row_blocks(count: int, size: int = 16_384) -> Iterator[slice]:
+    return (slice(start, start + size) for start in range(0, count, size))
+
+
+def cells_of(column: Floats) -> list[str]:
+    """To six decimals, and empty for NaN. Trackers repeat few values, so each is spelt once."""
+    distinct, which = np.unique(np.round(column, 6) + 0.0, return_inverse=True)  # adding 0 turns -0 into 0
+    texts = np.array([f"{value:.6f}".rstrip("0").rstrip(".") for value in distinct.tolist()], dtype=object)
+    texts[np.isnan(distinct)] = ""
+    return texts[which].tolist()
