@@ -33,7 +33,8 @@ from hefes_ros.msg import ActionUnits
 from hefes_ros.ros import qos
 rclpy.init()
 node = rclpy.create_node("relay", namespace=sys.argv[1])
-node.create_subscription(ActionUnits, "there", node.create_publisher(ActionUnits, "back", qos.STREAM_OUT).publish, qos.COMMANDS)
+back = node.create_publisher(ActionUnits, "back", qos.STREAM_OUT)
+node.create_subscription(ActionUnits, "there", back.publish, qos.COMMANDS)
 rclpy.spin(node)
 """
 

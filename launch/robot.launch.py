@@ -1,6 +1,6 @@
 """The same nodes as `hefes up robot`. `ros2 launch hefes_ros robot.launch.py --show-args` lists the arguments."""
 
-from hefes_ros.ros.launch_description import describe
+from hefes_ros.pipeline.launch_description import describe
 
 
 def generate_launch_description():

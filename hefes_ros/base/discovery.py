@@ -3,17 +3,21 @@
 import os
 from collections.abc import MutableMapping
 
+from hefes_ros.base.files import builtin_file
+
 _RANGE = "ROS_AUTOMATIC_DISCOVERY_RANGE"
 _LOCALHOST_ONLY = "ROS_LOCALHOST_ONLY"  # the only switch that Humble knows
+_FAST_DDS_PROFILES = ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE")  # up to Jazzy, and since
 
 
 def keep_local_by_default(environment: MutableMapping[str, str] = os.environ) -> None:
-    if environment.get(_RANGE) or environment.get(_LOCALHOST_ONLY):
-        return
-    if environment.get("ROS_DISTRO") == "humble":
-        environment[_LOCALHOST_ONLY] = "1"
-    else:
-        environment[_RANGE] = "LOCALHOST"
+    if not (environment.get(_RANGE) or environment.get(_LOCALHOST_ONLY)):
+        if environment.get("ROS_DISTRO") == "humble":
+            environment[_LOCALHOST_ONLY] = "1"
+        else:
+            environment[_RANGE] = "LOCALHOST"
+    if environment.get(_RANGE) == "LOCALHOST" and not any(map(environment.get, _FAST_DDS_PROFILES)):
+        environment.update(dict.fromkeys(_FAST_DDS_PROFILES, str(builtin_file("fastdds_local.xml"))))
 
 
 def describe_reach(environment: MutableMapping[str, str] = os.environ) -> str:

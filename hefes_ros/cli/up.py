@@ -8,8 +8,8 @@ import yaml
 
 from hefes_ros.base.discovery import describe_reach, keep_local_by_default
 from hefes_ros.base.signals import stop_on_signals
-from hefes_ros.ros.pipeline import ARGUMENTS, plan_pipeline
-from hefes_ros.ros.supervisor import Supervisor
+from hefes_ros.pipeline.plan import ARGUMENTS, plan_pipeline
+from hefes_ros.pipeline.supervisor import Supervisor
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

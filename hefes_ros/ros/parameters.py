@@ -25,7 +25,7 @@ def declare(node: Node, kind: type[S], on_change: Callable[[S], None] | None = N
     def on_set(parameters: list[Parameter]) -> SetParametersResult:
         nonlocal current
         try:
-            changes = {p.name: _typed(declared[p.name], p.value) for p in parameters if p.name in declared}
+            changes = {p.name: typed_value(declared[p.name], p.value) for p in parameters if p.name in declared}
             if changes:
                 changed = replace(current, **changes)
                 if on_change:
@@ -47,10 +47,10 @@ def _declare_one(node: Node, field: Field) -> Any:
         read_only=not field.metadata["live"],
         dynamic_typing=True,  # or `rate: 50` would be refused for not being `50.0`
     )
-    return _typed(field, node.declare_parameter(field.name, field.default, descriptor).value)
+    return typed_value(field, node.declare_parameter(field.name, field.default, descriptor).value)
 
 
-def _typed(field: Field, value: Any) -> Any:
+def typed_value(field: Field, value: Any) -> Any:
     expected = type(field.default)
     if expected is float and type(value) is int:
         return float(value)

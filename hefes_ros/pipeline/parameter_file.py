@@ -3,26 +3,50 @@
 ROS lets a file's section for one node win over a general override, so a pipeline merges the two itself.
 """
 
+import dataclasses
 import re
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from hefes_ros.base.errors import HefesError, quoted, suggestion
+from hefes_ros.base.settings import check_setting
 from hefes_ros.base.yaml_file import Field, read_yaml
 
 _PARAMETERS_KEY = "ros__parameters"
+_ROS_PARAMETERS = ("use_sim_time", "start_type_description_service")
 
 
 def read_parameters(path: Path, namespace: str, nodes: list[str]) -> dict[str, dict[str, Any]]:
     """What the file gives each node under that namespace. A section without a namespace applies under any."""
     values: dict[str, dict[str, Any]] = {node: {} for node in nodes}
     for pattern, section in _sections(read_yaml(path), ""):
-        given = {name: _value(field) for name, field in section.entries().items()}
         for node in nodes:
             if pattern.strip("/") == node or re.fullmatch(_as_regex(pattern), f"{namespace.rstrip('/')}/{node}"):
-                values[node] |= given
+                for name, field in section.entries().items():
+                    with field.blamed():
+                        if pattern.endswith(node) or name in _declared(node):  # a wildcard may mean other nodes
+                            values[node][name] = checked_value(node, name, _value(field))
     return values
+
+
+def checked_value(node: str, name: str, value: Any) -> Any:
+    """ROS ignores a misspelt parameter without a word, so a pipeline checks them before it starts anything."""
+    from hefes_ros.ros.parameters import typed_value
+
+    declared = _declared(node)
+    if name not in declared:
+        raise HefesError(f"{node} has no parameter {quoted(name)}; {suggestion(name, declared)}")
+    if field := declared[name]:
+        check_setting(field, typed_value(field, value))
+    return value
+
+
+def _declared(node: str) -> dict[str, dataclasses.Field | None]:
+    own = dataclasses.fields(import_module(f"hefes_ros.nodes.{node}").Parameters)
+    return {field.name: field for field in own} | dict.fromkeys(_ROS_PARAMETERS)
 
 
 def _sections(field: Field, pattern: str) -> list[tuple[str, Field]]:

@@ -9,7 +9,7 @@ from launch.actions import DeclareLaunchArgument, LogInfo, OpaqueFunction, Shutd
 from launch_ros.actions import Node
 
 from hefes_ros.base.discovery import describe_reach, keep_local_by_default
-from hefes_ros.ros.pipeline import ARGUMENTS, RestartPolicy, plan_pipeline
+from hefes_ros.pipeline.plan import ARGUMENTS, RestartPolicy, plan_pipeline
 
 _PARKING_PATIENCE_S = "15"
 

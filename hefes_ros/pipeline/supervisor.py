@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 from hefes_ros.base.errors import HefesError
-from hefes_ros.ros.pipeline import Pipeline, RestartPolicy
+from hefes_ros.pipeline.plan import Pipeline, RestartPolicy
 
 _POLL_S = 0.1
 _PARKING_PATIENCE_S = 15.0

@@ -12,8 +12,8 @@ from typing import Any
 from hefes_ros.base.errors import HefesError, quoted, suggestion
 from hefes_ros.base.files import builtin_file, config_file, write_atomically
 from hefes_ros.base.yaml_file import read_yaml, to_yaml
+from hefes_ros.pipeline.parameter_file import checked_value, read_parameters
 from hefes_ros.robot.calibration_file import read_calibration
-from hefes_ros.ros.parameter_file import read_parameters
 
 ARGUMENTS = {
     "namespace": ("/face", "where the nodes and their topics go"),
@@ -60,7 +60,7 @@ def plan_pipeline(name: str, arguments: Mapping[str, str], overrides: Mapping[st
         node, _, parameter = key.partition(".")
         if node not in nodes:
             raise HefesError(f"{name} has no node {quoted(node)}; {suggestion(node, nodes)}")
-        parameters[node][parameter] = value
+        parameters[node][parameter] = checked_value(node, parameter, value)
     _apply_arguments(arguments, parameters)
     _share(parameters)
     if name == "sim":
