@@ -19,6 +19,7 @@ from hefes_ros.formats.table import MAX_ROWS, number
 
 MAX_BYTES = 256 * MEGABYTE
 MAX_NAMES = 1024
+MAX_NAME_LENGTH = 256
 _SHAPE_KEYS = ("blendshapes", "faceblendshapes", "categories", "weights")
 _TIME_KEYS = {"time": 1.0, "timestamp": 1.0, "t": 1.0, "timems": 1e-3, "timestampms": 1e-3}
 _FOREIGN_ANGLES = ("headYaw", "headPitch", "headRoll")  # each writer has its own signs; ours are spelt `head_yaw`
@@ -35,7 +36,34 @@ def shapes_matrix(names: tuple[str, ...], channels: ChannelSet) -> Floats:
 
 
 def unused_names(names: Sequence[str], matrix: Floats) -> list[str]:
-    return [name for name, row in zip(names, matrix, strict=True) if not row.any() and fold(name) != "neutral"]
+    return [names[row] for row in np.flatnonzero(~matrix.any(axis=1)).tolist() if fold(names[row]) != "neutral"]
+
+
+def named_pose(
+    names: Sequence[str], weights: Sequence[float], channels: ChannelSet, full_scale: float = 0.0
+) -> tuple[Floats, list[str]]:
+    """One frame as a pose with NaN for what it does not give, and the names that have no channel."""
+    if len(names) != len(weights):
+        raise HefesError(f"unequal lengths: {len(weights)} values for {len(names)} names")
+    if len(names) > MAX_NAMES or any(len(name) > MAX_NAME_LENGTH for name in names):
+        raise HefesError(f"it passes the limit of {MAX_NAMES} names, or of {MAX_NAME_LENGTH} characters in one")
+    values = np.array([weights], dtype=float)
+    if np.isinf(values).any():
+        raise HefesError("a weight is not a finite number")
+    matrix = shapes_matrix(tuple(names), channels)
+    scaled = _scaled(values, matrix, channels, full_scale, "the parameter full_scale")
+    return Poses.through(scaled, matrix, channels).pose(0, channels), unused_names(names, matrix)
+
+
+def _scaled(weights: Floats, matrix: Floats, channels: ChannelSet, full_scale: float | None, option: str) -> Floats:
+    """Unity and others count to 100. Clamped, such weights would give a face with everything at its limit."""
+    is_angle = (matrix[:, channels.lowest < 0.0] == 1.0).any(axis=1)
+    is_weight = matrix.any(axis=1) & ~is_angle
+    if full_scale:
+        return weights / np.where(is_weight, full_scale, 1.0)
+    if (weights[:, is_weight] > 2.0).any():
+        raise HefesError(f"its weights reach {np.nanmax(weights[:, is_weight]):g}; give their top with {option}")
+    return weights
 
 
 def recognises(head: bytes) -> bool:
@@ -50,11 +78,10 @@ def read(reading: Reading) -> Recording:
         raise FileError(reading.path, 'holds no ARKit blendshapes; a frame is {"time": 0, "blendshapes": {...}}')
     if unused := unused_names(names, matrix):
         reading.note(f"left out, for want of a channel: {', '.join(map(quoted, unused[:12]))}")
-    is_shape = np.array([arkit.shape_name(name) is not None for name in names])
-    weights[:, is_shape] /= reading.full_scale or 1.0
-    if not reading.full_scale and (weights[:, is_shape] > 2.0).any():
-        largest = np.nanmax(weights[:, is_shape])
-        raise FileError(reading.path, f"its weights reach {largest:g}; give their top, as in --full-scale 100")
+    try:
+        weights = _scaled(weights, matrix, reading.channels, reading.full_scale, "--full-scale")
+    except HefesError as error:
+        raise FileError(reading.path, str(error)) from None
     places = np.arange(1, len(times) + 1)
     times = _from_zero(times, reading)
     return reading.recording(times, Poses.through(weights, matrix, reading.channels), places, "frame")

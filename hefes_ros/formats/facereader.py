@@ -1,4 +1,4 @@
-"""FaceReader's detailed and state logs: action units where it logged them, or else a blend of the library's emotions."""
+"""FaceReader's detailed and state logs: its action units, or else the library's emotions, blended."""
 
 import math
 import re
@@ -27,8 +27,6 @@ def recognises(table: Table) -> bool:
 
 class Decoder:
     """Turns rows into poses, for a whole log and for one that is still growing."""
-
-    short_rows = False
 
     def __init__(self, table: Table, reading: Reading) -> None:
         self._reading = reading

@@ -76,8 +76,8 @@ def _base(whole: Floats, frames: Floats, reading: Reading) -> float:
                 if base != _APP_BASE:
                     reading.note(f"its timecodes count {base} frames a second")
                 return base
-    base = next((base for base in _BASES if base >= _APP_BASE and base > highest), None)
-    if base is None:
+    base = next((base for base in _BASES if base >= _APP_BASE and base > highest), 0)
+    if not base:
         raise FileError(reading.path, f"its timecodes count to frame {highest}; give their base with --fps")
     if highest < 50 and len(frames) > 1:
         reading.note(f"its timecodes were taken to count {base} frames a second, as the app's do; --fps gives another")
@@ -86,7 +86,7 @@ def _base(whole: Floats, frames: Floats, reading: Reading) -> float:
 
 def write(recording: Recording, path: Path) -> list[str]:
     """Returns what the format could not hold."""
-    has_face = ~np.isnan(recording.values).all(axis=1)
+    has_face = np.count_nonzero(~np.isnan(recording.values), axis=1) > 0
     if not has_face.any():
         raise HefesError("no frame holds a face, and Live Link Face's CSV cannot mark a gap")
     layout = STANDARD.layout(recording.names, ignore_unknown=True)

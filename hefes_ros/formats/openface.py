@@ -33,7 +33,6 @@ def recognises(table: Table) -> bool:
 class Decoder:
     """Turns rows into poses, for a whole file and for one that is still growing."""
 
-    short_rows = False
     holds = False
 
     def __init__(self, table: Table, reading: Reading) -> None:
@@ -56,6 +55,14 @@ class Decoder:
 
     def faces(self, rows: Rows) -> Floats:
         return rows["faceid"] if "faceid" in rows else np.zeros(len(rows))
+
+    def check_one_row_a_face(self, rows: Rows) -> None:
+        """Two faces without a face_id show as rows with the same frame and time."""
+        clocks = rows.stacked([key for key in ("frame", "timestamp", "time") if key in rows])
+        repeats = ~np.diff(np.column_stack([clocks, self.faces(rows)]), axis=0).any(axis=1)
+        if repeats.any() and (clocks.any() or not self._reading.fps):  # all zeros are a folder of images
+            cause = "repeats a frame, so it may be a second face, but no face_id tells the two apart"
+            raise FileError(self._table.path, cause, f"line {rows.lines[np.argmax(repeats) + 1]}")
 
     def poses(self, rows: Rows) -> Poses:
         failed = rows["success"] != 1.0 if "success" in rows else np.zeros(len(rows), dtype=bool)
@@ -88,7 +95,7 @@ def read(table: Table, reading: Reading) -> Recording:
     rows = table.read(decoder.parsers, reading.notes)
     faces, times = decoder.faces(rows), _times(rows, reading)
     chosen = reading.one_face(faces)
-    _check_one_row_a_frame(rows.only(chosen) if not chosen.all() else rows, times[chosen], reading)
+    decoder.check_one_row_a_face(rows)
     kept, poses = frames_of_one_face(times, decoder.poses(rows), chosen)
     return reading.tracked(times[kept], poses, rows.lines[kept])
 
@@ -123,15 +130,6 @@ def _times(rows: Rows, reading: Reading) -> Floats:
     if (fps := (len(np.unique(stamps)) - 1) / np.ptp(stamps)) > _HIGHEST_USUAL_FPS:
         reading.note(f"its timestamps give {fps:.0f} frames a second; if that is wrong, give the true rate with --fps")
     return stamps
-
-
-def _check_one_row_a_frame(rows: Rows, times: Floats, reading: Reading) -> None:
-    repeats = np.diff(times) == 0
-    if "frame" in rows:
-        repeats &= np.diff(rows["frame"]) == 0
-    if repeats.any():
-        cause = "repeats a frame, so it may be a second face, but no face_id tells the two apart"
-        raise FileError(reading.path, cause, f"line {rows.lines[np.argmax(repeats) + 1]}")
 
 
 def _head_and_gaze(pose: Floats, gaze: Floats) -> Floats:

@@ -66,12 +66,15 @@ def find_table(path: Path, head: bytes) -> tuple[Table, ModuleType] | None:
 
 def _read(reading: Reading) -> Recording:
     head = _head(reading.path)
+    found = find_table(reading.path, head)
+    if found and (found[1] is not channel_csv or any(map(reading.channels.knows, found[0].names))):
+        return found[1].read(found[0], reading)
     if lip_sync.recognises(head):
         return lip_sync.read_recording(reading.path)
     if blendshapes.recognises(head):
         return blendshapes.read(reading)
-    if found := find_table(reading.path, head):
-        return found[1].read(found[0], reading)
+    if found:  # a `time` column without any channel beside it, which that reader explains
+        return channel_csv.read(found[0], reading)
     if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise UnknownRecordingError(reading.path, "is a workbook or an archive; save the table in it as CSV")
     raise UnknownRecordingError(reading.path, f"is no recording of a known kind: {_KINDS}" if head else "is empty")

@@ -119,7 +119,7 @@ class Table:
             lines = np.arange(line, next_line)
         values = [self._numbers(each, key, parsers[key], lines) for key, each in zip(keys, cells, strict=True)]
         rows = Rows(dict(zip(keys, values, strict=True)), lines)
-        is_empty = np.isnan(values).all(axis=0)
+        is_empty = np.asarray(np.isnan(values).all(axis=0))
         return rows.only(~is_empty) if is_empty.any() else rows, next_line
 
     @cached_property
