@@ -12,13 +12,13 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from hefes_ros.avatar.blendshapes import Blendshapes
 from hefes_ros.avatar.geometry import Array, rotation
 from hefes_ros.avatar.rig import Rig
 from hefes_ros.base.errors import HefesError
 from hefes_ros.facs.channels import STANDARD, Floats
 
 Pose = Floats | Mapping[str, float]
-_CLOSURES = [STANDARD.index["AU43L"], STANDARD.index["AU43R"]]
 _GAZE = [STANDARD.index["eye_yaw"], STANDARD.index["eye_pitch"]]
 _NECK = [STANDARD.index["head_yaw"], STANDARD.index["head_pitch"], STANDARD.index["head_roll"]]
 
@@ -71,10 +71,10 @@ class Head:
 
     def cage_offsets(self, pose: Pose) -> Array:
         """Evaluates the blendshapes: how far each vertex of the cage is from rest."""
-        return self._blend(self.shapes, self._shut_offsets, as_pose(pose))
+        return self._movement.at(as_pose(pose))
 
     def light_offsets(self, pose: Pose) -> Array:
-        return self._blend(self.shape_light, self._shut_light, as_pose(pose))
+        return self._lighting.at(as_pose(pose))
 
     def vertices(self, pose: Pose) -> Array:
         """The drawn surface, with gaze and head pose."""
@@ -110,38 +110,13 @@ class Head:
             vectors[self.span(tissue)] += (centre - pivot) @ change * are_points
         vectors += self._turning * (vectors @ change - pivot @ change)
 
-    def _blend(self, shapes: sparse.csc_matrix, shut: list[Array], pose: Floats) -> Array:
-        closures, others = pose[_CLOSURES].tolist(), pose.copy()
-        others[_CLOSURES] = 0.0
-        offsets = self._sum(shapes, others)
-        for closure, (vertices, share), shut_offsets in zip(closures, self._lid_regions, shut, strict=True):
-            if closure:
-                offsets[vertices] = offsets[vertices] * (1 - closure * share) + closure * shut_offsets
-        return offsets
-
-    def _sum(self, shapes: sparse.csc_matrix, pose: Floats) -> Array:
-        return (shapes @ self.rig.weights(pose).astype(np.float32)).reshape(len(self.cage), -1)
-
-    def _shut(self, shapes: sparse.csc_matrix) -> list[Array]:
-        return [self._sum(shapes, pose) for pose in np.eye(len(STANDARD))[_CLOSURES]]
+    @cached_property
+    def _movement(self) -> Blendshapes:
+        return Blendshapes(self.rig, self.shapes, self.lids)
 
     @cached_property
-    def _lid_regions(self) -> list[tuple[Array, Array]]:
-        regions = []
-        for share, offsets, light in zip(
-            self.lids.T, self._shut(self.shapes), self._shut(self.shape_light), strict=True
-        ):
-            vertices = np.flatnonzero((share > 0) | offsets.any(axis=1) | light.any(axis=1))
-            regions.append((vertices, share[vertices, None]))
-        return regions
-
-    @cached_property
-    def _shut_offsets(self) -> list[Array]:
-        return [shut[region[0]] for shut, region in zip(self._shut(self.shapes), self._lid_regions, strict=True)]
-
-    @cached_property
-    def _shut_light(self) -> list[Array]:
-        return [shut[region[0]] for shut, region in zip(self._shut(self.shape_light), self._lid_regions, strict=True)]
+    def _lighting(self) -> Blendshapes:
+        return Blendshapes(self.rig, self.shape_light, self.lids)
 
     @cached_property
     def _turning(self) -> Array:

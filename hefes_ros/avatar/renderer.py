@@ -24,6 +24,9 @@ _FRAMEBUFFER, _READ_FRAMEBUFFER, _RENDERBUFFER, _COMPLETE = 0x8D40, 0x8CA8, 0x8D
 _RGBA8, _DEPTH24, _COLOUR_ATTACHMENT, _DEPTH_ATTACHMENT = 0x8058, 0x81A6, 0x8CE0, 0x8D00
 _COLOUR_BIT, _LINEAR, _RGB, _UNSIGNED_BYTE, _PACK_ALIGNMENT = 0x4000, 0x2601, 0x1907, 0x1401, 0x0D05
 
+# Every view, and whether it is in use. Destroying one ends EGL for the whole process, so they go together.
+_views: dict[Any, bool] = {}
+
 
 class Renderer:
     """Needs no screen. Use it and close it on the thread that made it."""
@@ -37,8 +40,9 @@ class Renderer:
         with _without_screen():
             if not self._view.create_window("hefes", *self._large_size, visible=False):
                 raise missing_graphics("Open3D cannot draw off screen: it needs version 0.20 or later, and EGL")
+        _views[self._view] = True
         options = self._view.get_render_option()
-        options.light_on, options.mesh_show_back_face, options.background_color = False, True, BACKGROUND
+        options.light_on, options.background_color = False, BACKGROUND
         self._mesh = open3d.geometry.TriangleMesh(
             open3d.utility.Vector3dVector(head.points.astype(float)), open3d.utility.Vector3iVector(head.triangles)
         )
@@ -46,7 +50,7 @@ class Renderer:
         self._view.add_geometry(self._mesh)
         self._aim(open3d)
         # Open3D's own capture goes through floats and has no anti-aliasing. Having it draw into a larger buffer,
-        # and shrinking that before it is read, is nearly three times as fast as shrinking its capture.
+        # and shrinking that before it is read, is much faster than shrinking its capture.
         self._gl = ctypes.CDLL("libGL.so.1")
         self._large, self._small = self._framebuffer(*self._large_size), self._framebuffer(*self._size)
 
@@ -76,8 +80,9 @@ class Renderer:
 
     def close(self) -> None:
         if self._view is not None:
-            self._view.destroy_window()
-            self._view = None
+            _views[self._view], self._view = False, None
+        while _views and not any(_views.values()):
+            _views.popitem()[0].destroy_window()
 
     def _aim(self, open3d: Any) -> None:
         width, height = self._large_size

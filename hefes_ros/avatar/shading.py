@@ -5,7 +5,7 @@ import numpy as np
 from hefes_ros.avatar.geometry import Array, incidence, ramp, unit, vertex_normals
 from hefes_ros.avatar.head import Head, Pose, Tissue, as_pose
 
-KEY_LIGHT = unit(np.array([-0.42, 0.42, 0.8]))
+KEY_LIGHT = unit(np.array([-0.46, 0.46, 0.76]))
 _FILL_LIGHT = unit(np.array([0.7, -0.05, 0.7]))
 _RIM_LIGHT = unit(np.array([0.8, 0.4, -0.35]))
 _VIEW = np.array([0.0, 0.0, 1.0])
@@ -60,7 +60,7 @@ class Shader:
 
     def _lit(self, normals: Array, sky: Array, key: Array) -> Array:
         to_key, to_fill, to_rim, to_highlight = _DIRECTIONS @ normals.T
-        diffuse = 0.56 * key * np.maximum(to_key + 0.15, 0.0) + sky * (0.27 + 0.17 * np.maximum(to_fill, 0.0))
+        diffuse = 0.62 * key * np.maximum(to_key + 0.1, 0.0) + sky * (0.23 + 0.19 * np.maximum(to_fill, 0.0))
         scattered = self._is_flesh * diffuse * np.maximum(0.95 - diffuse, 0.0)
         highlight = self._head.gloss * key * np.exp(np.maximum(26 * (to_highlight - 1), -20))
         rim = sky * np.maximum(to_rim, 0.0) ** 2

@@ -37,9 +37,7 @@ def load_head(path: Path) -> Head | None:
     found: dict[str, Any] = {}
     try:
         with path.open("rb") as file, np.lib.npyio.NpzFile(file) as archive:
-            if archive.zip.testzip():
-                return None
-            for key, array in archive.items():
+            for key, array in archive.items():  # reading checks each CRC
                 group, _, name = key.rpartition(".")
                 (found.setdefault(group, {}) if group else found)[name] = array
         for name, kind in _SPARSE.items():

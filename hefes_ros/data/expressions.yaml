@@ -9,32 +9,32 @@ expressions:
     valence: 0.81
     arousal: 0.51
     dominance: 0.46
-    action_units: {AU6: 0.8, AU7: 0.2, AU12: 0.9, AU25: 0.5}
+    action_units: {AU6: 0.9, AU7: 0.2, AU12: 0.95, AU25: 0.7, AU26: 0.14}
   sadness:
     valence: -0.63
     arousal: -0.27
     dominance: -0.33
-    action_units: {AU1: 1.0, AU4: 0.6, AU15: 0.8, AU17: 0.5, AU43: 0.2}
+    action_units: {AU1: 1.0, AU4: 0.6, AU6: 0.2, AU15: 0.9, AU17: 0.6, AU43: 0.1}
   anger:
     valence: -0.51
     arousal: 0.59
     dominance: 0.25
-    action_units: {AU4: 1.0, AU5: 0.5, AU7: 0.7, AU17: 0.3, AU23: 0.8, AU24: 0.6}
+    action_units: {AU4: 1.0, AU5: 0.3, AU7: 1.0, AU17: 0.5, AU23: 0.9, AU24: 0.7}
   fear:
     valence: -0.64
     arousal: 0.6
     dominance: -0.43
-    action_units: {AU1: 1.0, AU2: 0.4, AU4: 0.6, AU5: 1.0, AU7: 0.2, AU20: 0.9, AU25: 0.6, AU26: 0.25}
+    action_units: {AU1: 1.0, AU2: 0.3, AU4: 0.6, AU5: 1.0, AU7: 0.2, AU20: 0.9, AU25: 0.6, AU26: 0.25}
   surprise:
     valence: 0.4
     arousal: 0.67
     dominance: -0.13
-    action_units: {AU1: 0.9, AU2: 1.0, AU5: 0.9, AU25: 0.4, AU26: 0.6}
+    action_units: {AU1: 0.7, AU2: 1.0, AU5: 1.0, AU25: 0.4, AU26: 0.6}
   disgust:
     valence: -0.6
     arousal: 0.35
     dominance: 0.11
-    action_units: {AU4: 0.4, AU7: 0.5, AU9: 1.0, AU10: 0.7, AU15: 0.4, AU16: 0.3, AU17: 0.3}
+    action_units: {AU4: 0.3, AU6: 0.5, AU7: 0.7, AU9: 1.0, AU10: 0.8, AU15: 0.7, AU16: 0.2, AU17: 0.5}
   contempt:
     valence: -0.45
     arousal: 0.05

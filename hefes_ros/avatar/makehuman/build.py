@@ -50,7 +50,7 @@ def build_head(wheel: Path, rig_file: Path, on_progress: Callable[[float], None]
         lids=cage.lids.astype(np.float32),
         margins=cage.margins,
         points=_metres(joined([part.points for part in parts], 3)),
-        triangles=np.concatenate([p.triangles + start for p, start in zip(parts, starts, strict=False)]).astype(
+        triangles=np.concatenate([p.front_facing() + start for p, start in zip(parts, starts, strict=False)]).astype(
             np.int32
         ),
         binding=sparse.vstack(bindings, format="csr", dtype=np.float32),

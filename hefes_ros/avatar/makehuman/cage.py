@@ -11,6 +11,7 @@ from hefes_ros.base.yaml_file import Field
 
 MIRROR = np.array([-1.0, 1.0, 1.0])
 _LOWEST_MM = -235.0
+_LID_OVERLAP_MM = 0.9  # smoothing draws the margins apart a little
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class Cage:
     rig: Rig
     points: Array
     quads: Array  # of the skin
-    closed_quads: Array  # with the ears and the eye sockets, which are never seen
+    closed_quads: Array  # with the ears, the eye sockets and the scalp, which are never seen
     tongue_quads: Array
     jaw: Array  # vertices that move rigidly with the lower teeth
     shapes: Array  # (shapes, vertices, 3)
@@ -46,6 +47,7 @@ def build_cage(source: Source, file: dict[str, Field]) -> Cage:
     closed_quads = body[points[body, 1].min(axis=1) > _LOWEST_MM]
     from_eye = np.linalg.norm(np.abs(points) - eye_centres[0], axis=1)
     is_unseen = (masks["ears"] > 0.6) | ((from_eye < 20) & (points[:, 2] < 3))
+    is_unseen |= (points[:, 1] > -40) & (points[:, 2] < -85) & (np.abs(points[:, 0] - 8) > 25)  # under the hair
     quads = closed_quads[~is_unseen[closed_quads].all(axis=1)]
     jaw = source.members("helper-lower-teeth")[::6]
     kept = np.unique(np.concatenate([closed_quads.ravel(), source.members("helper-tongue"), jaw]))
@@ -59,13 +61,18 @@ def build_cage(source: Source, file: dict[str, Field]) -> Cage:
     for shape in rig.shapes:
         name, _, half = shape.partition(HALF)
         offsets = _pulled(pulls[name], points, regions) if name in pulls else source.offsets(source.shapes[name])
+        if name.startswith("eyeBlink"):
+            offsets = _just_shut(offsets, points, margins, name.removeprefix("eyeBlink").lower())
         if half:
             offsets = offsets * ramp(-7, 7, points[:, :1] * (1 if half == "L" else -1))
         shapes.append((offsets * (np.abs(offsets).max(axis=1, keepdims=True) > 0.02))[kept])
     return Cage(
         rig,
         points[kept],
-        *(np.searchsorted(kept, old) for old in (quads, closed_quads, source.quads["helper-tongue"], jaw)),
+        quads=np.searchsorted(kept, quads),
+        closed_quads=np.searchsorted(kept, closed_quads),
+        tongue_quads=np.searchsorted(kept, source.quads["helper-tongue"]),
+        jaw=np.searchsorted(kept, jaw),
         shapes=np.array(shapes),
         masks={name: mask[kept] for name, mask in masks.items()},
         margins={name: np.searchsorted(kept, row) for name, row in margins.items()},
@@ -94,6 +101,18 @@ def _margins(points: Array, body: Array) -> dict[str, Array]:
 def _lid_share(points: Array, margins: dict[str, Array], side: str) -> Array:
     margin = points[np.concatenate([margins[f"upper_lid_{side}"], margins[f"lower_lid_{side}"]])]
     return ramp(13, 3, np.linalg.norm((points[:, None] - margin) * (1, 1, 0.4), axis=-1).min(axis=1))
+
+
+def _just_shut(blink: Array, points: Array, margins: dict[str, Array], side: str) -> Array:
+    """The artist's blink, scaled along the eye so that this identity's lids meet and do not pass each other."""
+    upper, lower = margins[f"upper_lid_{side}"], margins[f"lower_lid_{side}"]
+    x = points[upper[2:-2], 0]
+
+    def opening(at: Array) -> Array:
+        return np.interp(x, at[upper, 0], at[upper, 1]) - np.interp(x, at[lower, 0], at[lower, 1])
+
+    scale = (opening(points) + _LID_OVERLAP_MM) / (opening(points) - opening(points + blink))
+    return blink * np.interp(points[:, :1], x, scale.clip(0.5, 1.2))
 
 
 def _pull_regions(source: Source, points: Array, lids: Array) -> dict[str, Array]:

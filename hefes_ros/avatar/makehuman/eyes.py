@@ -1,5 +1,7 @@
 """Eyeballs, their glints, lashes and brows. MakeHuman's data has none of these."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy import sparse
 
@@ -12,14 +14,14 @@ _FORWARD = np.array([0.0, 0.0, 1.0])
 # Degrees from the pupil, the colour there, and how much the iris's fibres show
 _RINGS = (
     (0.0, (0.02, 0.02, 0.02), 0.0),
-    (8.3, (0.02, 0.02, 0.02), 0.0),
-    (9.6, (0.36, 0.27, 0.14), 0.5),
+    (9.0, (0.02, 0.02, 0.02), 0.0),
+    (10.2, (0.36, 0.27, 0.14), 0.5),
     (12.5, (0.44, 0.43, 0.28), 1.0),
     (16.0, (0.33, 0.50, 0.50), 1.0),
     (19.5, (0.27, 0.44, 0.48), 0.8),
-    (21.7, (0.16, 0.26, 0.30), 0.3),
-    (23.0, (0.12, 0.17, 0.20), 0.0),
-    (24.6, (0.86, 0.87, 0.89), 0.0),
+    (22.4, (0.16, 0.26, 0.30), 0.3),
+    (23.8, (0.12, 0.17, 0.20), 0.0),
+    (25.4, (0.86, 0.87, 0.89), 0.0),
     *((angle, (0.99, 0.97, 0.96), 0.0) for angle in (28.0, 34.0, 41.0, 49.0)),
     (58.0, (0.97, 0.90, 0.88), 0.0),
     (70.0, (0.94, 0.80, 0.78), 0.0),
@@ -31,12 +33,12 @@ _GLINTS = (((-0.17, 0.10, 1.0), 0.062), ((0.20, -0.13, 1.0), 0.024))  # directio
 # Along the left brow: x, the height of its middle, half its thickness, and the slope of its hairs in radians
 _BROW = np.array(
     [
-        (10.5, 15.6, 2.2, 1.25),
-        (15.0, 16.6, 2.9, 0.75),
-        (26.0, 18.8, 2.6, 0.30),
-        (38.0, 20.0, 2.1, -0.05),
-        (46.0, 17.8, 1.4, -0.45),
-        (52.0, 14.0, 0.5, -0.65),
+        (11.0, 17.2, 1.9, 1.05),
+        (15.0, 18.0, 2.4, 0.60),
+        (26.0, 19.7, 2.2, 0.22),
+        (37.0, 20.0, 1.8, -0.10),
+        (45.0, 17.6, 1.2, -0.45),
+        (50.0, 14.2, 0.5, -0.65),
     ]
 )
 
@@ -72,8 +74,9 @@ def build_lashes(cage: Cage, skin: Part) -> list[Part]:
     random = np.random.default_rng(3)
     parts = []
     for side, outward in (("left", 1), ("right", -1)):
-        for lid, count, length, width, rise in (("upper", 70, 7.0, 0.17, 1.0), ("lower", 30, 3.2, 0.07, -1.3)):
+        for lid, count, length, width, rise in (("upper", 80, 6.0, 0.17, 0.9), ("lower", 30, 3.2, 0.07, -1.3)):
             margin = cage.margins[f"{lid}_lid_{side}"][::outward]
+            roots = sparse.csr_matrix(skin.binding)[margin]
             arc = np.r_[0, np.cumsum(np.linalg.norm(np.diff(skin.points[margin], axis=0), axis=1))]
             along = np.linspace(0.17, 0.99, count) + random.normal(0, 0.004, count)
             shares = np.column_stack([np.interp(along * arc[-1], arc, row) for row in np.eye(len(margin))])
@@ -86,10 +89,12 @@ def build_lashes(cage: Cage, skin: Part) -> list[Part]:
             points, triangles = sheets(np.stack([spines - across, spines + across], axis=2))
             # A tip moves further than its root, which swings the lash down as the lid shuts.
             swing = np.repeat(1 + 0.075 * np.outer(lengths, step**2).ravel(), 2)
-            binding = sparse.csr_matrix(np.repeat(shares, 6, axis=0) * swing[:, None]) @ skin.binding[margin]
+            binding = sparse.csr_matrix(np.repeat(shares, 6, axis=0) * swing[:, None]) @ roots
             colour = (0.09, 0.06, 0.05) if lid == "upper" else (0.25, 0.17, 0.13)
             normals = np.broadcast_to(_FORWARD, points.shape)
             parts.append(Part(Tissue.HAIR, points, triangles, normals, colour, binding=binding, light=0.7))
+            if lid == "upper":  # they turn over as the lid shuts
+                parts.append(replace(parts[-1], normals=-normals))
     return parts
 
 
@@ -103,22 +108,22 @@ def brow_density(points: Array) -> Array:
     """For points on the left side."""
     x, y, z = points.T
     middle, half, _ = _brow_at(x)
-    return np.exp(-(((y - middle - 0.5) / (half + 0.3)) ** 2)) * ramp(8, 17, x) * ramp(56, 48, x) * (z > -10)
+    return np.exp(-(((y - middle - 0.5) / (half + 0.3)) ** 2)) * ramp(8, 17, x) * ramp(54, 46, x) * (z > -10)
 
 
 def build_brows(skin: Part) -> Part:
     random, count = np.random.default_rng(4), 520
-    x = _BROW[0, 0] + (np.ptp(_BROW[:, 0]) - 1) * random.uniform(size=count) ** 1.1
+    x = _BROW[0, 0] + (np.ptp(_BROW[:, 0]) - 1) * random.uniform(size=count) ** 0.95
     middle, half, slope = _brow_at(x)
     height = random.triangular(-1.25, 0, 1.25, count)
     slope = slope - 0.3 * height + random.normal(0, 0.1, count)
     heading = np.column_stack([np.cos(slope), np.sin(slope)])
     centres = np.column_stack([x, middle + half * height])
-    reach, across = heading * random.uniform(1.6, 2.8, (count, 1)), heading[:, ::-1] * (-0.13, 0.13)
+    reach, across = heading * random.uniform(1.6, 2.8, (count, 1)), heading[:, ::-1] * (-0.10, 0.10)
     hairs = np.stack([centres - 0.7 * reach + across, centres - 0.7 * reach - across, centres + 1.3 * reach], axis=1)
     flat = np.concatenate([hairs, hairs * (-1, 1)]).reshape(-1, 2)
     hits = Obstacle(skin.points, skin.triangles).hits(np.column_stack([flat, np.full(len(flat), 99)]), -_FORWARD)
     normals = unit(hits @ skin.normals)
-    colours = blend((0.20, 0.13, 0.09), (0.40, 0.27, 0.19), np.repeat(random.uniform(size=2 * count), 3))
+    colours = blend((0.24, 0.15, 0.11), (0.44, 0.30, 0.21), np.repeat(random.uniform(size=2 * count), 3))
     points, triangles = hits @ skin.points + 0.45 * normals, np.arange(len(flat)).reshape(-1, 3)
     return Part(Tissue.HAIR, points, triangles, normals, colours, 0.01, hits @ skin.binding)

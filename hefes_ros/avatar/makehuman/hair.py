@@ -12,11 +12,11 @@ from hefes_ros.avatar.makehuman.parts import Obstacle, Part
 # Guide strands from the parting to the ends, for each side from the face round to the back: x, y and z in turn.
 _BACK = (
     (4, 2, 0, 0, 0, 0, 0, 0),
-    (104, 96, 78, 50, 12, -30, -70, -102),
+    (104, 96, 78, 50, 12, -30, -72, -110),
     (-112, -128, -146, -160, -166, -162, -152, -136),
 )
 _RIGHT = (
-    ((19, 1, -25, -49, -62, -66, -63, -50), (71, 66, 56, 37, 6, -30, -70, -108), (13, 24, 23, 8, -10, -18, -20, -22)),
+    ((19, 1, -25, -49, -65, -69, -65, -52), (71, 66, 56, 37, 6, -30, -70, -108), (13, 24, 23, 8, -10, -18, -20, -22)),
     ((18, -5, -35, -60, -75, -81, -80, -64), (93, 92, 76, 48, 10, -30, -72, -112), (-8, 2, 6, -8, -28, -36, -38, -38)),
     (
         (15, -10, -42, -68, -80, -86, -86, -70),
@@ -25,13 +25,13 @@ _RIGHT = (
     ),
     (
         (8, -10, -34, -52, -60, -64, -62, -52),
-        (108, 106, 88, 55, 12, -30, -70, -106),
+        (108, 106, 88, 55, 12, -30, -72, -112),
         (-98, -108, -122, -132, -134, -132, -126, -114),
     ),
     _BACK,
 )
 _LEFT = (
-    ((17, 29, 43, 56, 64, 66, 63, 50), (71, 66, 55, 35, 6, -30, -70, -108), (13, 13, 9, -2, -13, -18, -20, -22)),
+    ((17, 29, 43, 56, 67, 69, 65, 52), (71, 66, 55, 35, 6, -30, -70, -108), (13, 13, 9, -2, -13, -18, -20, -22)),
     ((17, 34, 52, 67, 76, 81, 80, 64), (93, 87, 71, 45, 10, -30, -72, -112), (-8, -8, -10, -18, -30, -36, -38, -38)),
     (
         (14, 34, 55, 72, 80, 86, 86, 70),
@@ -40,7 +40,7 @@ _LEFT = (
     ),
     (
         (7, 20, 38, 53, 60, 64, 62, 52),
-        (108, 103, 86, 55, 12, -30, -70, -106),
+        (108, 103, 86, 55, 12, -30, -72, -112),
         (-98, -108, -122, -132, -134, -132, -126, -114),
     ),
     _BACK,
@@ -55,7 +55,7 @@ def build_hair(cage: Cage) -> list[Part]:
     parts = []
     for guides in (_LEFT, _RIGHT):
         surface = _drape(np.transpose(guides, (0, 2, 1)), skull)
-        parts += [_mass(surface, random), _strands(surface, random)]
+        parts += [_mass(surface, random), _lining(surface), _strands(surface, random)]
     return parts
 
 
@@ -75,9 +75,10 @@ def _drape(guides: Array, skull: Obstacle) -> RegularGridInterpolator:
     radii = np.linalg.norm(points - centres, axis=-1)
     scalp = np.maximum(200 - skull.distances(centres + 200 * outward, -outward), 0)
     scalp = gaussian_filter(scalp, 1.0, mode="nearest")
-    body = 0.8 + np.outer(2.5 + 7.5 * np.sqrt(ramp(0, 0.3, back)), np.sqrt(ramp(0, 0.2, down)))
-    radii = np.maximum(radii * ramp(55, -15, points[..., 1]), 0) + (scalp + body) * ramp(-15, 55, points[..., 1])
+    body = 0.8 + np.outer(2.5 + 7.5 * np.sqrt(ramp(0, 0.3, back)), (0.3 + 0.7 * np.sqrt(ramp(0, 0.22, down))))
+    radii = radii * ramp(55, -15, points[..., 1]) + (scalp + body) * ramp(-15, 55, points[..., 1])
     points = centres + outward * radii[..., None]
+    points[..., 1] -= 3.0 * np.outer(ramp(0, 0.2, back), ramp(0.03, 0, down))  # the two sides meet in the parting
     normals = unit(np.cross(*np.gradient(points, axis=(0, 1))))
     normals *= np.sign((normals * outward).sum())
     return RegularGridInterpolator((back, down), np.concatenate([points, unit(normals + 0.5 * outward)], axis=-1))
@@ -93,26 +94,34 @@ def _at(surface: RegularGridInterpolator, back: Array, down: Array) -> list[Arra
 
 
 def _mass(surface: RegularGridInterpolator, random: np.random.Generator) -> Part:
-    count = 130
+    count = 110
     back, down = np.linspace(0, 1, count)[:, None] ** 1.7, np.linspace(0, 1, _ROWS) ** 1.25
     locks, fibres = _noise(random, (count, 1), 2.0), random.normal(size=(count, 1))
-    spines, normals = _at(surface, back, down * (0.975 + 0.009 * locks + 0.004 * fibres))
+    spines, normals = _at(surface, back, down * (0.985 + 0.002 * locks + 0.001 * fibres))
     spines += normals * (0.55 * locks * ramp(0, 0.15, down))[..., None]
     tone = (0.42 + 0.12 * locks + 0.12 * fibres) * (0.55 + 0.45 * ramp(0, 0.15, down))
     return _shaded(spines, spines, normals, tone, fibres, casts_shadow=True)
 
 
+def _lining(surface: RegularGridInterpolator) -> Part:
+    """The inside of the hair, seen beside the neck."""
+    back, down = np.linspace(0, 1, 28)[:, None] ** 1.7, 0.98 * np.linspace(0, 1, _ROWS) ** 1.25
+    spines, normals = _at(surface, back, down)
+    points, triangles = sheets(spines)
+    return Part(Tissue.HAIR, points, triangles, -normals.reshape(-1, 3), np.multiply(_DARK, 1.3), light=0.5)
+
+
 def _strands(surface: RegularGridInterpolator, random: np.random.Generator) -> Part:
     """Loose hairs over the mass, most of them near the face, break up its outline."""
-    count = 110
-    start, length = random.uniform(size=(count, 1)) ** 2.2 * 0.8, random.uniform(0.55, 1.0, (count, 1))
+    count = 70
+    start, length = random.uniform(size=(count, 1)) ** 2.2 * 0.8, random.uniform(0.7, 1.3, (count, 1)).clip(0, 0.98)
     step = np.linspace(0, 1, _ROWS)
     down = length * step**1.2
     back = start + 0.02 * np.sin(down * random.uniform(3, 7, (count, 1)) + random.uniform(0, 7, (count, 1)))
     spines, normals = _at(surface, back, down)
     beyond = unit(_at(surface, 0 * back, down)[0] - _at(surface, 0 * back + 0.05, down)[0])
     spines += beyond * (np.maximum(-back, 0) * 150)[..., None]
-    spines += normals * (random.uniform(1.0, 2.6, (count, 1)) * ramp(0, 0.12, down))[..., None]
+    spines += normals * (random.uniform(0.7, 1.6, (count, 1)) * ramp(0, 0.12, down))[..., None]
     # Ribbons lie between the surface and the picture plane, so that they are seldom seen edge on.
     across = unit(np.cross(np.gradient(spines, axis=1), normals + np.array([0, 0, 0.8])))
     across *= (random.uniform(0.15, 0.5, (count, 1)) * (1.02 - step**4))[..., None]
@@ -128,4 +137,4 @@ def _shaded(grids: Array, spines: Array, normals: Array, tone: Array, fibres: Ar
     repeats = len(points) // tone.size
     normals, tone = np.repeat(tilted.reshape(-1, 3), repeats, axis=0), np.repeat(tone.ravel().clip(0, 1), repeats)
     colours, light = blend(_DARK, _LIGHT, tone), 0.6 + 0.4 * ramp(-110, 30, points[:, 1:2])
-    return Part(Tissue.HAIR, points, triangles, normals, colours, 0.09 * tone, light=light, casts_shadow=casts_shadow)
+    return Part(Tissue.HAIR, points, triangles, normals, colours, 0.10 * tone, light=light, casts_shadow=casts_shadow)

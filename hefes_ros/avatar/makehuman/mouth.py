@@ -11,7 +11,7 @@ from hefes_ros.avatar.makehuman.parts import Part
 # From the middle outwards: each tooth's width, and how far its corners are rounded off
 _UPPER = ((8.2, 0.6), (6.3, 1.0), (7.2, 1.9), (6.6, 1.6), (6.6, 1.4), (9.5, 1.0), (9.0, 1.0))
 _LOWER = ((5.2, 0.4), (5.6, 0.5), (6.4, 1.3), (6.8, 1.3), (6.8, 1.2), (10.0, 0.9), (9.5, 0.9))
-_CROWN_MM = 9.5
+_CROWN_MM = 10.5
 _GUM = (0.80, 0.42, 0.44)
 
 
@@ -19,7 +19,7 @@ def build_mouth(cage: Cage) -> list[Part]:
     lips = cage.points[cage.margins["upper_lip"]]
     _, y, z = lips[np.abs(lips[:, 0]).argmin()]
     parts = [_tongue(cage)]
-    for teeth, front, towards_root in ((_UPPER, (0, y - 2.0, z - 5.0), 1), (_LOWER, (0, y - 1.2, z - 7.6), -1)):
+    for teeth, front, towards_root in ((_UPPER, (0, y - 2.2, z - 6.2), 1), (_LOWER, (0, y - 1.6, z - 8.6), -1)):
         for grids, colours, gloss in _row(np.array(teeth), towards_root):
             left, triangles = sheets(grids + front)
             normals = vertex_normals(left, triangles) * -towards_root
@@ -54,14 +54,14 @@ def _row(teeth: Array, towards_root: int) -> list[tuple[Array, Array, float]]:
     across = np.array([-1.0, -0.86, -0.5, 0.0, 0.5, 0.86, 1.0])
     along = np.cumsum(widths, axis=0) - widths / 2 * (1 - across)
     rise = np.array([0.12, 0.0, 0.07, 0.45, 0.8, 1.0])[:, None]  # from behind the biting edge, up the front
-    edge = rounding * across**4 * (1 - rise) + 0.04 * along * (towards_root > 0)
+    edge = rounding * across**4 * (1 - rise) + 0.07 * along * (towards_root > 0)
     out = 0.7 * np.sqrt(1 - across**2) - 0.6 * rise**2 - (rise == 0.12) * (1.5 + 0.12 * along) - (rise == 0) * 0.4
     crowns = _on_arch(along + 0 * rise, towards_root * (_CROWN_MM * rise + edge), out)
     enamel = blend((1.0, 0.98, 0.94), (0.96, 0.90, 0.78), ramp(0.3, 1.2, rise + 0 * across))
     enamel = enamel * (1 - 0.2 * across[:, None] ** 8)
-    scallop = (_CROWN_MM - 0.7 - 2.4 * np.abs(across) ** 2.5 + 0 * along).ravel()
-    heights = np.stack([scallop, scallop + 1.2, np.full_like(scallop, 12.0), np.full_like(scallop, 17.0)])
-    gum = _on_arch(along.ravel(), towards_root * heights, np.array([[0.1], [0.7], [0.5], [-1.5]]))
+    scallop = (_CROWN_MM - 0.7 - 1.8 * np.abs(across) ** 2.5 + 0 * along).ravel()
+    heights = np.stack([scallop, scallop + 1.2, np.full_like(scallop, 12.5), np.full_like(scallop, 17.0)])
+    gum = _on_arch(along.ravel(), towards_root * heights, np.array([[0.1], [0.4], [0.0], [-3.0]]))
     return [(crowns, enamel, 0.12), (gum, np.array(_GUM), 0.08)]
 
 

@@ -106,14 +106,14 @@ def build_collar(skin: Part) -> Part:
         np.repeat(origins, len(around), 1).reshape(-1, 3), np.tile(slanted, (len(across), 1))
     )
     raised = (
-        hits @ skin.points + (hits @ skin.normals) * np.repeat(0.3 + 2.6 * np.sin(across) ** 0.5, len(around))[:, None]
+        hits @ skin.points + (hits @ skin.normals) * np.repeat(0.3 + 1.8 * np.sin(across) ** 0.5, len(around))[:, None]
     )
     points, triangles = sheets(raised.reshape(len(across), -1, 3))
     normals, colour = vertex_normals(points, triangles), np.multiply(_SHIRT, 0.88)
     return Part(Tissue.HAIR, points, triangles, normals, colour, 0.0, hits @ skin.binding, None, hits @ skin.turning)
 
 
-_NECKLINE_Y, _NECKLINE_SLOPE = -152.0, 0.38
+_NECKLINE_Y, _NECKLINE_SLOPE = -152.0, 0.40
 
 
 def _above_neckline(points: Array) -> Array:
@@ -121,7 +121,7 @@ def _above_neckline(points: Array) -> Array:
 
 
 def _turning(points: Array) -> Array:
-    return ramp(2, 72, _above_neckline(points))
+    return ramp(0, 74, _above_neckline(points))
 
 
 def _on_left(points: Array) -> Array:
@@ -139,22 +139,22 @@ def _paint(cage: Cage, points: Array, masks: dict[str, Array]) -> tuple[Array, A
     shirt = ramp(1, -1, _above_neckline(points))
     colours = np.tile((0.93, 0.755, 0.65), (len(points), 1))
     for colour, share in (
-        ((0.93, 0.60, 0.56), 0.50 * bell(left, (39, -31, 14), (19, 17, 30))),  # cheeks
+        ((0.93, 0.60, 0.56), 0.36 * bell(left, (40, -29, 14), (20, 18, 30))),  # cheeks
         ((0.92, 0.62, 0.56), 0.35 * bell(left, (0, -30, 42), (14, 11, 20))),  # nose
         ((0.92, 0.65, 0.58), 0.25 * bell(left, (0, -90, 22), (16, 11, 20))),  # chin
-        ((0.70, 0.50, 0.45), 0.50 * ramp(9, 1, upper_lid) * ramp(10, 26, left[:, 0])),
+        ((0.70, 0.50, 0.45), 0.36 * ramp(8, 1, upper_lid) * ramp(10, 26, left[:, 0])),
         ((0.84, 0.50, 0.48), 0.75 * ramp(1.8, 0.5, lower_lid)),
         ((0.42, 0.28, 0.24), 0.45 * ramp(2.0, 0.6, lower_lid) * ramp(20, 34, left[:, 0])),
         ((0.13, 0.08, 0.07), 0.95 * ramp(1.7, 0.7, upper_lid) * ramp(14, 21, left[:, 0])),
         ((0.40, 0.27, 0.20), 0.70 * brow_density(left)),
-        ((0.80, 0.44, 0.44), 0.90 * lips),
+        ((0.80, 0.46, 0.45), 0.88 * lips),
         ((0.50, 0.17, 0.19), inside),
         ((0.20, 0.12, 0.08), scalp),
         (_SHIRT, shirt),
     ):
         colours = blend(colours, colour, share)
     colours *= 1 + 0.005 * np.random.default_rng(1).normal(size=(len(points), 1))
-    return colours, (0.045 + 0.09 * lips) * (1 - np.maximum.reduce([inside, scalp, shirt]))
+    return colours, (0.06 + 0.09 * lips) * (1 - np.maximum.reduce([inside, scalp, shirt]))
 
 
 def _distance(points: Array, line: Array) -> Array:

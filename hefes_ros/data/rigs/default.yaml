@@ -6,29 +6,29 @@ version: 1
 # pulls below. `*` is the channel's own side (Left or left), or both for a channel without sides. A shape without `*`
 # under a sided channel is split down the middle of the face.
 channels:
-  AU1: {browInnerUp: 0.7, inner_brow_lift: 1.0}
+  AU1: {browInnerUp: 0.55, inner_brow_lift: 1.0}
   AU2: {browOuterUp*: 0.9, outer_brow_lift: 1.0}
-  AU4: {browDown*: 0.7, brow_knit: 1.0}
-  AU5: {eyeWide*: 1.0}
-  AU6: {cheekSquint*: 0.9, eyeSquint*: 0.3, cheek_lift: 1.0}
-  AU7: {eyeSquint*: 0.8}
+  AU4: {browDown*: 0.6, brow_knit: 1.0}
+  AU5: {eyeWide*: 0.9}
+  AU6: {cheekSquint*: 0.9, eyeSquint*: 0.45, cheek_lift: 1.0}
+  AU7: {eyeSquint*: 1.0}
   AU8: {mouthClose: 0.75, lips_meet: 1.0}
   AU9: {noseSneer*: 1.0, nose-*-elevation: 0.5, mouthUpperUp*: 0.2}
   AU10: {mouthUpperUp*: 0.9}
   AU11: {furrow_lift: 1.0}
-  AU12: {mouthSmile*: 0.7, corner_lift: 1.0}
-  AU13: {corner_lift: 1.5, cheek_lift: 0.6}
+  AU12: {mouthSmile*: 0.68, corner_lift: 0.9, lips_lift: 1.0}
+  AU13: {corner_lift: 1.9, cheek_lift: 0.6}
   AU14: {mouthDimple*: 1.0, corner_tuck: 1.0}
   AU15: {mouthFrown*: 0.8, corner_drop: 1.0}
   AU16: {mouthLowerDown*: 0.9}
-  AU17: {mouthShrugLower: 0.7, mouthShrugUpper: 0.25}
+  AU17: {mouthShrugLower: 0.9, mouthShrugUpper: 0.3}
   AU18: {mouthPucker: 1.0}
   AU19: {tongueOut: 1.0, jawOpen: 0.3}
   AU20: {mouthStretch*: 0.9, corner_spread: 1.0}
-  AU21: {neck-platysma: 1.0}
+  AU21: {neck-platysma: 0.7}
   AU22: {mouthFunnel: 0.9}
-  AU23: {mouth-compression: 0.5, lips_narrow: 1.0}
-  AU24: {mouthPress*: 0.7, lips_meet: 0.6}
+  AU23: {mouth-compression: 0.4, lips_narrow: 1.3, corner_drop: 1.6}
+  AU24: {mouthPress*: 0.5, lips_meet: 1.0, corner_drop: 1.2}
   AU25: {lips_part: 1.0, jawOpen: 0.08}
   AU26: {jawOpen: 0.75}
   AU27: {jawOpen: 1.0}
@@ -38,40 +38,50 @@ channels:
   AU30L: {jawLeft: 1.0}
   AU30R: {jawRight: 1.0}
   AU31: {masseter_bulge: 1.0, lips_meet: 0.4}
-  AU34: {cheekPuff: 1.0}
+  AU34: {cheekPuff: 1.0, cheek_hollow: -0.4}
   AU35: {cheek_hollow: 1.0, mouthPucker: 0.25}
-  AU38: {nose-*-dilatation: 1.0}
-  AU39: {nose-compression: 1.0}
+  AU38: {nose-*-dilatation: 1.5}
+  AU39: {nose-compression: 1.0, nostril_pinch: 1.0}
   AU43: {eyeBlink*: 1.0}
   mouth_left: {mouthLeft: 0.9}
   mouth_right: {mouthRight: 0.9}
   upper_lip_shrug: {mouthShrugUpper: 1.0}
   # The lids follow the gaze.
-  AU63: {eyeLookUp*: 1.0}
-  AU64: {eyeLookDown*: 1.0}
+  AU63: {eyeLookUp*: 1.0, eyeWide*: 0.5, eyeSquint*: 0.5}
+  AU64: {eyeLookDown*: 1.0, lower_lid_drop: 1.0}
 
 # Shape: the most that it may add up to, as a number or as another shape's weight.
 limits:
   jawOpen: 1.0
   mouthClose: jawOpen
   mouthUpperUp*: 1.0
-  eyeSquint*: 0.85
+  eyeSquint*: 1.1
+  eyeWide*: 1.0
 
 # Shapes of our own: the skin around `at` moves by `move`, fading over `reach`. Each is mirrored to the right side.
 # `only` keeps a pull to the upper lip's side of the mouth, to the jaw's, or off the lids' margins.
 pulls:
   inner_brow_lift:
-    - {at: [12, 19, 27], reach: [15, 18, 25], move: [-0.3, 5.5, 0], only: off_lids}
+    - {at: [10, 19, 27], reach: [15, 18, 25], move: [-0.3, 9.0, 0], only: off_lids}
+    - {at: [22, 5, 16], reach: [8, 4, 10], move: [0, 1.0, 0]}
   outer_brow_lift:
-    - {at: [37, 21, 20], reach: [18, 16, 25], move: [0, 3.2, 0], only: off_lids}
+    - {at: [37, 21, 20], reach: [18, 16, 25], move: [0, 4.2, 0], only: off_lids}
   brow_knit:
-    - {at: [15, 17, 27], reach: [14, 13, 25], move: [-3.4, -2.6, 1.2], only: off_lids}
+    - {at: [14, 18, 27], reach: [15, 13, 25], move: [-3.4, -5.6, 1.6], only: off_lids}
+    - {at: [22, 5, 16], reach: [8, 4, 10], move: [0, -1.2, 0.3]}
+  lower_lid_drop:
+    - {at: [29, -7, 14], reach: [11, 7, 14], move: [0, -2.4, -0.7]}
   cheek_lift:
     - {at: [37, -27, 16], reach: [16, 14, 25], move: [0.8, 2.0, 2.2], only: off_lids}
+  nostril_pinch:
+    - {at: [15, -35, 28], reach: [8, 8, 13], move: [-2.6, -0.6, 0]}
   furrow_lift:
     - {at: [22, -46, 22], reach: [11, 13, 20], move: [1.8, 3.2, 0.6]}
   corner_lift:
-    - {at: [25, -61, 17], reach: [13, 15, 22], move: [1.8, 2.6, -1.2]}
+    - {at: [25, -61, 17], reach: [13, 15, 22], move: [2.4, 2.4, -0.8]}
+  lips_lift:
+    - {at: [0, -58, 31], reach: [11, 12, 22], move: [0, 2.6, 0.3], only: upper}
+    - {at: [0, -66, 27], reach: [11, 12, 22], move: [0, 1.0, 0], only: jaw}
   corner_tuck:
     - {at: [25, -61, 17], reach: [10, 11, 18], move: [1.2, 1.6, -2.0]}
   corner_drop:
@@ -79,8 +89,8 @@ pulls:
   corner_spread:
     - {at: [24, -66, 17], reach: [14, 14, 22], move: [3.0, -1.5, -1.5]}
   lips_part:
-    - {at: [0, -59, 29], reach: [22, 10, 22], move: [0, 0.9, 0], only: upper}
-    - {at: [0, -66, 27], reach: [22, 13, 22], move: [0, -1.3, 0], only: jaw}
+    - {at: [0, -59, 29], reach: [22, 10, 22], move: [0, 1.6, 0], only: upper}
+    - {at: [10, -66, 25], reach: [16, 14, 22], move: [0, -3.0, 0], only: jaw}
   lips_meet:
     - {at: [0, -53, 34], reach: [20, 5, 12], move: [0, -0.9, -0.4], only: upper}
     - {at: [0, -71, 28], reach: [20, 6, 12], move: [0, 1.3, -0.4], only: jaw}
@@ -93,11 +103,11 @@ pulls:
 
 # Lines that a channel folds into the skin, seen from the front on the face at rest. Each is mirrored too.
 creases:
-  - {by: {AU1: 0.8, AU2: 0.3}, width: 1.5, depth: 0.3, along: [[-12, 36], [0, 36], [12, 36.5], [26, 35]]}
-  - {by: {AU1: 0.8, AU2: 0.3}, width: 1.5, depth: 0.3, along: [[-14, 44], [0, 43.5], [14, 44.5], [30, 42]]}
-  - {by: {AU1: 0.6, AU2: 0.3}, width: 1.5, depth: 0.25, along: [[-12, 52], [0, 51.5], [12, 52], [26, 50.5]]}
-  - {by: {AU2: 1.0}, width: 1.5, depth: 0.25, along: [[16, 38], [28, 38.5], [39, 36], [49, 30]]}
-  - {by: {AU4: 1.0}, width: 1.6, depth: 0.9, along: [[4.5, 7], [5, 14], [5.5, 21], [8, 30]]}
+  - {by: {AU1: 0.8, AU2: 0.3}, width: 1.5, depth: 0.42, along: [[-12, 36], [0, 36], [12, 36.5], [26, 35]]}
+  - {by: {AU1: 0.8, AU2: 0.3}, width: 1.5, depth: 0.42, along: [[-14, 44], [0, 43.5], [14, 44.5], [30, 42]]}
+  - {by: {AU1: 0.6, AU2: 0.3}, width: 1.5, depth: 0.33, along: [[-12, 52], [0, 51.5], [12, 52], [26, 50.5]]}
+  - {by: {AU2: 1.0}, width: 1.5, depth: 0.33, along: [[16, 38], [28, 38.5], [39, 36], [49, 30]]}
+  - {by: {AU4: 1.0}, width: 1.6, depth: 1.2, along: [[4.5, 7], [5, 14], [5.5, 21], [8, 30]]}
   - {by: {AU9: 1.0, AU4: 0.3}, width: 1.2, depth: 0.55, along: [[-7, 4], [0, 5], [7, 4]]}
   - {by: {AU9: 1.0}, width: 1.2, depth: 0.7, along: [[1.5, 1], [6, -3], [10, -8], [15, -12]]}
   - {by: {AU9: 1.0}, width: 1.2, depth: 0.6, along: [[1.5, -6], [5.5, -10], [9, -15], [13, -20]]}
@@ -117,7 +127,11 @@ identity:
   macrodetails/caucasian-female-young: 0.7
   macrodetails/asian-female-young: 0.15
   macrodetails/african-female-young: 0.15
-  head/head-oval: 0.3
+  head/head-oval: 0.4
+  chin/chin-width-decr: 0.25
+  chin/chin-bones-decr: 0.3
+  neck/neck-scale-horiz-decr: 0.3
+  mouth/mouth-lowerlip-height-decr: 0.2
   eyes/*-eye-scale-incr: 0.35
   eyes/*-eye-height2-incr: 0.25
   eyes/*-eye-bag-decr: 0.3
@@ -127,4 +141,4 @@ identity:
   mouth/mouth-angles-up: 0.35
 
 # Shapes that are part of the face at rest.
-rest: {mouthSmile*: 0.05, mouthShrugLower: 0.06}
+rest: {mouthSmile*: 0.08, mouthShrugLower: 0.08, mouthClose: 0.025}
