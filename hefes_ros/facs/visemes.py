@@ -1,4 +1,5 @@
 """The 15 visemes as action units, and the alphabets in which other programs name speech sounds."""
+# ruff: noqa: RUF001
 
 import unicodedata
 from functools import lru_cache
@@ -14,11 +15,11 @@ SHAPES: dict[str, dict[str, float]] = {
     "sil": {},
     "PP": {"AU24": 0.7},
     "FF": {"AU10": 0.25, "AU25": 0.2, "AU26": 0.06, "AU28_bottom": 0.6},
-    "TH": {"AU10": 0.1, "AU19": 0.3, "AU25": 0.6, "AU26": 0.1},
-    "DD": {"AU10": 0.1, "AU16": 0.15, "AU25": 0.6, "AU26": 0.12},
+    "TH": {"AU10": 0.1, "AU19": 0.55, "AU25": 0.5, "AU26": 0.04},
+    "DD": {"AU10": 0.1, "AU16": 0.15, "AU25": 0.55, "AU26": 0.1},
     "kk": {"AU16": 0.15, "AU20": 0.1, "AU25": 0.6, "AU26": 0.2},
     "CH": {"AU10": 0.25, "AU16": 0.2, "AU18": 0.15, "AU22": 0.55, "AU25": 0.6, "AU26": 0.04},
-    "SS": {"AU10": 0.15, "AU16": 0.3, "AU20": 0.25, "AU25": 0.65, "AU26": 0.02},
+    "SS": {"AU10": 0.15, "AU16": 0.3, "AU20": 0.25, "AU25": 0.55},
     "nn": {"AU16": 0.1, "AU25": 0.55, "AU26": 0.16},
     "RR": {"AU18": 0.3, "AU22": 0.3, "AU25": 0.45, "AU26": 0.14},
     "aa": {"AU10": 0.1, "AU16": 0.2, "AU25": 0.8, "AU26": 0.6},

@@ -1,6 +1,8 @@
 """What the readers of Rhubarb's and Polly's files share."""
 
 import json
+import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +13,7 @@ from hefes_ros.base.files import MEGABYTE, read_bytes
 from hefes_ros.base.numbers import parse_number
 
 MAX_BYTES = 32 * MEGABYTE
+_REMARK = re.compile(r"^[ \t]*(?:# |//|```).*", re.MULTILINE)
 
 
 @contextmanager
@@ -29,7 +32,7 @@ def blamed(path: Path) -> Iterator[None]:
 
 def as_text(content: bytes) -> str:
     """Only ASCII matters in these files, so a name or a word in another encoding does no harm."""
-    return content.decode("utf-8-sig", errors="replace")
+    return _REMARK.sub("", unicodedata.normalize("NFKC", content.decode("utf-8-sig", errors="replace")))
 
 
 def read_text(path: Path) -> str:

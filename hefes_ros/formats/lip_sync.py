@@ -31,6 +31,8 @@ def is_audio(path: Path) -> bool:
 
 def read_cues(path: Path) -> Cues:
     head = _head(path)
+    if not head.strip():
+        raise FileError(path, "is empty")
     for reader in (polly, rhubarb):
         if reader.recognises(head):
             return reader.read_cues(path)

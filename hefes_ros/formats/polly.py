@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from hefes_ros.base.errors import HefesError
+from hefes_ros.base.errors import HefesError, quoted, suggestion
 from hefes_ros.behavior.speech.cues import Cues, timed
 from hefes_ros.formats.cue_text import JSON, as_text, blamed, number, read_text, text_of
 
-_MARK = re.compile(r'"\s*type\s*"\s*:\s*"\s*(viseme|word|sentence|ssml)\s*"', re.IGNORECASE)
+_TYPES = ("viseme", "word", "sentence", "ssml")
+_MARK = re.compile(rf'"\s*type\s*"\s*:\s*"\s*({"|".join(_TYPES)})\s*"', re.IGNORECASE)
 _VALUE_START = re.compile(r"[^\s,]")
 
 
@@ -23,7 +24,9 @@ def read_cues(path: Path) -> Cues:
         symbols, times, places = [], [], []
         for count, mark in enumerate(_marks(read_text(path)), 1):
             place = f"mark {count}"
-            if text_of(mark, "type", place).strip().casefold() == "viseme":
+            if (kind := text_of(mark, "type", place).strip().casefold()) not in _TYPES:
+                raise HefesError(f"{place}: unknown type {quoted(kind)}; {suggestion(kind, _TYPES)}")
+            if kind == "viseme":
                 symbols.append(text_of(mark, "value", place))
                 times.append(number(text_of(mark, "time", place), place) / 1000)
                 places.append(place)

@@ -9,7 +9,8 @@ from hefes_ros.behavior.speech.cues import Cues, timed
 from hefes_ros.formats.cue_text import JSON, MAX_BYTES, as_text, blamed, number, read_text, text_of
 
 _ROW = re.compile(r"""["']?(-?\d*[.,]?\d+(?:[eE][+-]?\d+)?)["']?[\s,;|]+["']?([A-Za-z])["']?""")
-_PADDING = " \t,;|\N{NO-BREAK SPACE}"
+_LIKE_A_ROW = re.compile(r"^\W*\d+[.,]\d|(^|[\t,;|])\W*[A-HX]\W*$")
+_PADDING = " \t,;|"
 _MOST_TITLE_LINES = 10
 _LONGEST_ROW = 200
 _SLACK_S = 0.005
@@ -63,7 +64,7 @@ def _from_table(text: str) -> list[Cue]:
         place = f"line {count}"
         if row := _row(line):
             cues.append((row[2], number(row[1], place), None, place))
-        elif not line.startswith("#") and (cues or re.match(r"\W*\d+[.,]\d", line)):  # else a title or a header
+        elif cues or _LIKE_A_ROW.search(line[:_LONGEST_ROW]):  # else a title or a header
             raise HefesError(f"{place}: expected seconds and a letter, not {quoted(line)}")
     return cues
 

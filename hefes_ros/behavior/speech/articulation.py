@@ -26,11 +26,8 @@ _DOMINANCE = {
 }  # fmt: skip
 
 
-def articulate(cues: Cues, contact_s: float = SHORTEST_CONTACT_S) -> Recording:
-    """The lip and jaw channels from 0 until the mouth is at rest again. In a pause all of them are 0.
-
-    The lips stay shut for at least `contact_s` on p, b and m; slow servos need longer to get there.
-    """
+def articulate(cues: Cues) -> Recording:
+    """The lip and jaw channels from 0 until the mouth is at rest again. In a pause all of them are 0."""
     sounding_until = max((stop for viseme, _, stop in cues.spans() if viseme != REST), default=-1.0)
     count = max(round(cues.end * FRAME_RATE), round(sounding_until * FRAME_RATE) + _SHAPING_REACH + 1) + 1
     times = np.arange(count) / FRAME_RATE
@@ -44,7 +41,7 @@ def articulate(cues: Cues, contact_s: float = SHORTEST_CONTACT_S) -> Recording:
         total = _spread(pull, reach)
         for column in np.flatnonzero(columns):
             values[:, column] = _spread(pull * POSES[heard, column], reach) / total
-    for viseme, shortest_s in ((LIP_TO_TEETH, SHORTEST_CONTACT_S / 2), (CLOSED, contact_s)):
+    for viseme, shortest_s in ((LIP_TO_TEETH, SHORTEST_CONTACT_S / 2), (CLOSED, SHORTEST_CONTACT_S)):
         lay_over(values, viseme, _approach(_contacts(cues, viseme, shortest_s, count)))
     return Recording(SPEECH_CHANNELS, times, values)
 
@@ -66,7 +63,7 @@ def _contacts(cues: Cues, wanted: str, shortest_s: float, count: int) -> Mask:
     touching = np.zeros(count, dtype=bool)
     for viseme, start, stop in cues.spans():
         if viseme == wanted:
-            parting = stop - min(0.2 * (stop - start), 0.02)
+            parting = stop - min(0.25 * (stop - start), 0.03)
             last = round(max(parting, SHORTEST_CONTACT_S) * FRAME_RATE)
             first = min(round((start + 0.01) * FRAME_RATE), last - round(shortest_s * FRAME_RATE))
             touching[max(first, 0) : last + 1] = True

@@ -38,6 +38,7 @@ class Player:
         except ValueError as error:
             raise HefesError(f"the player {quoted(command)} is not a command: {error}") from None
         self._warn, self._has_warned = warn, False
+        self.problem = ""  # why the last sound was not heard
         self._lock = threading.Lock()
         self._run: _Run | None = None
 
@@ -52,6 +53,7 @@ class Player:
         if self._command and len(rest.samples):
             with self._lock:
                 if not (self._run and self._run.extend(rest, at)):
+                    self.problem = ""
                     self._run = _Run(self._command, rest, at, self._run, self._on_failure)
 
     def stop(self) -> None:
@@ -68,9 +70,10 @@ class Player:
             run.join()
 
     def _on_failure(self, cause: str) -> None:
+        self.problem = f"no sound, but the lips still move: {cause}"
         if not self._has_warned:
             self._has_warned = True
-            self._warn(f"no sound, but the lips still move: {cause}")
+            self._warn(self.problem)
 
 
 class _Run(threading.Thread):
@@ -122,7 +125,7 @@ class _Run(threading.Thread):
             self.stop()
 
     def _play(self, complaints: IO[bytes]) -> int:
-        """Returns the player's exit status. It starts ahead of time, so that the device is open when the sound is due."""
+        """Returns the player's exit status. It starts early, so that the device is open when the sound is due."""
         with self._guard:
             if self._silenced.is_set():
                 return 0

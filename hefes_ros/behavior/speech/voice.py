@@ -1,4 +1,5 @@
 """Text to sound and timed phonemes, by espeak-ng or Piper. The same text, voice and speed give the same result."""
+# ruff: noqa: RUF001
 
 import contextlib
 import json
@@ -24,6 +25,7 @@ SLOWEST, FASTEST = 0.5, 2.0
 _FIRST_PIECE_LENGTH, _PIECE_LENGTH = 120, 300
 _PATIENCE_S = 600.0  # for one piece; the first may include a voice's download
 _SENTENCE_END = re.compile(r"(?<!\b[A-Z])(?<!\b[A-Z][a-z])(?<!\bMrs)(?<!\bProf)[.!?…]+[\"')”’]* (?![a-z])|[。！？।]")
+_STRESS_MARKS = ("ˈ", "ˌ")
 _WEAKER_BREAKS = (re.compile(r"[,;:.!?—] |[，、；]"), re.compile(" "))
 
 
@@ -48,7 +50,7 @@ def synthesise(text: str, voice: str = DEFAULT_VOICE, speed: float = 1.0) -> Spo
 class Voice:
     """An espeak-ng voice (`en-us`, `de+f3`), a Piper voice by name (`en_US-john-medium`), or a Piper `.onnx` file.
 
-    One thread at a time may speak; any thread may `close`.
+    One thread at a time may speak; any thread may `abandon` or `close`.
     """
 
     def __init__(self, name: str = DEFAULT_VOICE) -> None:
@@ -59,6 +61,7 @@ class Voice:
         elif not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,23}(\+[A-Za-z0-9_]{1,14})?", name):
             raise HefesError(f"{quoted(name)} is no voice; give one like en-us, en_US-john-medium or FILE.onnx")
         self._process: subprocess.Popen[bytes] | None = None
+        self._has_spoken = False
 
     def speak(self, text: str, speed: float = 1.0) -> Iterator[Spoken]:
         """Sentence by sentence, so that the first can be heard while the next is made."""
@@ -79,8 +82,13 @@ class Voice:
         ]
         return Spoken(text, sound, tuple(phonemes))
 
+    def abandon(self) -> None:
+        """Ends the wait for an answer, unless it is a short one for a Piper voice that would have to load again."""
+        if (process := self._process) and not (self._is_piper and self._has_spoken):
+            process.kill()
+
     def close(self) -> None:
-        process, self._process = self._process, None
+        process, self._process, self._has_spoken = self._process, None, False
         if process:
             process.kill()
             with contextlib.suppress(OSError), process:  # closes the pipes and waits
@@ -117,6 +125,7 @@ class Voice:
         if "error" in answer:
             self.close()
             raise HefesError(f"voice {quoted(self.name, 200)}: {answer['error']}")
+        self._has_spoken = True
         sound = Sound(samples, answer["rate"])
         return Spoken(text, sound, _phonemes(answer["phonemes"], sound))
 
@@ -124,7 +133,7 @@ class Voice:
 def check_speech(text: str, speed: float) -> None:
     if len(text) > MAX_TEXT_LENGTH:
         raise HefesError(f"the text passes the limit of {MAX_TEXT_LENGTH:,} characters")
-    if not _plain(text):
+    if not plain_text(text):
         raise HefesError("there is no text to speak")
     if not SLOWEST <= speed <= FASTEST:
         raise HefesError(f"the speed {speed:g} is outside {SLOWEST:g}..{FASTEST:g}")
@@ -132,7 +141,7 @@ def check_speech(text: str, speed: float) -> None:
 
 def pieces(text: str) -> Iterator[str]:
     """Sentences; a long one is cut at a comma or else a space, and the first sooner than the others."""
-    text, position, longest = _plain(text), 0, _FIRST_PIECE_LENGTH
+    text, position, longest = plain_text(text), 0, _FIRST_PIECE_LENGTH
     while position < len(text):
         stop = position + longest
         if found := _SENTENCE_END.search(text, position, stop):
@@ -144,7 +153,7 @@ def pieces(text: str) -> Iterator[str]:
         position, longest = stop, _PIECE_LENGTH
 
 
-def _plain(text: str) -> str:
+def plain_text(text: str) -> str:
     """Without control characters, which espeak-ng would take as commands."""
     return " ".join("".join(" " if unicodedata.category(char) in ("Cc", "Cs") else char for char in text).split())
 
@@ -152,11 +161,13 @@ def _plain(text: str) -> str:
 def _phonemes(reported: list[tuple[str, int]], sound: Sound) -> tuple[tuple[str, float], ...]:
     """Only what IPA knows: synthesisers also report changes of language, tones and marks of their own."""
     phonemes: list[tuple[str, float]] = []
-    latest = 0
+    latest, is_stressed = 0, False
     for symbol, position in reported:
-        latest = min(max(position, latest), len(sound.samples))
+        if not is_stressed:  # a stress mark's time is part of its vowel's
+            latest = min(max(position, latest), len(sound.samples))
+        is_stressed = symbol in _STRESS_MARKS
         known = "".join(filter(_is_ipa, symbol))
-        if not symbol.startswith("(") and (known or not symbol):
+        if not (is_stressed or symbol.startswith("(")) and (known or not symbol):
             phonemes.append((known, latest / sound.rate))
     return tuple(phonemes)
 

@@ -12,6 +12,7 @@ import sys
 from typing import Any
 
 Speech = tuple[int, bytes, list[tuple[str, int]]]  # rate, samples, and each IPA symbol with its first sample
+_LEAD_IN_S = 0.05  # of silence, in which the lips can close for a first p or b
 
 
 class _Event(ctypes.Structure):
@@ -33,6 +34,8 @@ class Espeak:
     _SYNCHRONOUS, _IPA_EVENTS_AND_NO_EXIT, _PHONEME_EVENT = 2, 0x8003, 7
     _RATE, _WORDS_PER_MINUTE = 1, 165
     _UTF8_WITH_END_PAUSE = 0x1001  # without the flags for SSML and [[phonemes]]
+    # It reports a stop at its burst. The mouth has been shut for this long by then.
+    _CLOSED_S = dict.fromkeys("ptk", 0.05) | dict.fromkeys("bd\N{LATIN SMALL LETTER SCRIPT G}", 0.03)
 
     def __init__(self, voice: str) -> None:
         try:
@@ -54,7 +57,7 @@ class Espeak:
         return "+" not in language and not self._library.espeak_SetVoiceByProperties(wanted)
 
     def speak(self, text: str, speed: float) -> Speech:
-        self._samples = bytearray()
+        self._samples = bytearray(2 * round(_LEAD_IN_S * self._rate))
         self._phonemes: list[tuple[str, int]] = []
         self._library.espeak_SetParameter(self._RATE, round(self._WORDS_PER_MINUTE * speed), 0)
         encoded = text.encode()
@@ -70,12 +73,17 @@ class Espeak:
             if not event.type:
                 break
             if event.type == self._PHONEME_EVENT:
-                self._phonemes.append((event.name.decode(errors="ignore"), event.audio_position * self._rate // 1000))
+                symbol = event.name.decode(errors="ignore")
+                heard = round((_LEAD_IN_S + event.audio_position / 1000) * self._rate)
+                earliest = (self._phonemes[-1][1] + heard) // 2 if self._phonemes else 0
+                begun = heard - round(self._CLOSED_S.get(symbol[:1], 0.0) * self._rate)
+                self._phonemes.append((symbol, max(begun, earliest)))
         return 0
 
 
 class Piper:
     _PAUSE_S = 0.2
+    _ALIGNMENT_LAG_S = 0.05  # its durations put each phoneme this much later than a spectrogram does
 
     def __init__(self, voice: str) -> None:
         import onnx
@@ -103,7 +111,10 @@ class Piper:
         symbols = {ids[0]: symbol for symbol, ids in config.phoneme_id_map.items()}
         samples, phonemes = bytearray(), []
         for chunk in self._voice.synthesize(text.replace("[", "("), settings, include_alignments=True):  # no [[raw]]
-            position, blank = len(samples) // 2, 0
+            if chunk.phoneme_id_samples is None:
+                raise RuntimeError("this model does not give its phonemes' times")
+            samples += bytes(2 * round(_LEAD_IN_S * config.sample_rate))
+            position, blank = len(samples) // 2 - round(self._ALIGNMENT_LAG_S * config.sample_rate), 0
             for number, length in zip(chunk.phoneme_ids, chunk.phoneme_id_samples.tolist(), strict=True):
                 if (symbol := symbols[number]) == "_":  # a blank lies between two phonemes, and each gets half
                     blank = length

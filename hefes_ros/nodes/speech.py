@@ -1,0 +1,165 @@
+"""Speaks, and moves the lips with its own speech or with somebody else's."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from rclpy.node import Node
+from std_srvs.srv import Trigger
+
+from hefes_ros import action, msg
+from hefes_ros.animation.request import Event, EventKind
+from hefes_ros.base.errors import HefesError
+from hefes_ros.base.settings import Settings, setting
+from hefes_ros.behavior.speech.followers import AUDIO_SOURCE, CUE_SOURCE, AudioFollower, CueFollower
+from hefes_ros.behavior.speech.player import DEFAULT_COMMAND, Player
+from hefes_ros.behavior.speech.speaker import Speaker, Utterance
+from hefes_ros.behavior.speech.style import Style, servo_lead_s
+from hefes_ros.behavior.speech.voice import DEFAULT_VOICE, FASTEST, SLOWEST, Voice
+from hefes_ros.robot.calibration_file import read_calibration
+from hefes_ros.ros import qos
+from hefes_ros.ros.conversions import NANOSECONDS, request_to_message
+from hefes_ros.ros.events import EventPublisher
+from hefes_ros.ros.held import HeldRequests
+from hefes_ros.ros.parameters import declare
+from hefes_ros.ros.speech_action import SayServer
+from hefes_ros.ros.speech_messages import cues_from_message, script_from_goal, seconds_or_none, sound_from_message
+
+_TICK_S = 0.025
+_SWITCHED_OFF = "speech is switched off by its parameter `enabled`"
+
+
+@dataclass(frozen=True)
+class Parameters(Settings):
+    enabled: bool = setting(True, "Whether to speak and to move the lips.", live=True)
+    voice: str = setting(
+        DEFAULT_VOICE, "An espeak-ng voice, a Piper voice such as `en_US-john-medium`, or its `.onnx` file.", live=True
+    )
+    speed: float = setting(1.0, "The pace of speech.", between=(SLOWEST, FASTEST), live=True)
+    intensity: float = setting(
+        1.0, "How wide the mouth moves. The lips close at any value.", between=(0.1, 1.5), live=True
+    )
+    calibration: str = setting("", "A calibration file, read for the speeds of its jaw and lip servos.")
+    lead: float = setting(
+        0.0, "Seconds by which the lips lead the sound, added to what the calibration's servos need.",
+        between=(-1.0, 1.0), live=True,
+    )  # fmt: skip
+    player: str = setting(DEFAULT_COMMAND, "A command that plays mono 16-bit samples from its input. Empty: no sound.")
+    audio_latency: float = setting(0.0, "Seconds from the player to the ear.", between=(0.0, 1.0), live=True)
+
+
+class SpeechNode(Node):
+    def __init__(self) -> None:
+        super().__init__("speech")
+        self._settings = settings = declare(self, Parameters, self._on_settings)
+        self._servo_lead_s = servo_lead_s(read_calibration(Path(settings.calibration))) if settings.calibration else 0.0
+        self._player = Player(settings.player, lambda problem: self.get_logger().warning(problem))
+        style = self._style(settings)
+        self._speaker, self._cues, self._audio = Speaker(self._player, style), CueFollower(style), AudioFollower(style)
+        self._requests = self.create_publisher(msg.MotionRequest, "request", qos.COMMANDS)
+        self._held = HeldRequests(self, self._requests.publish)
+        self._events = EventPublisher(self)
+        self._timer = self.create_timer(_TICK_S, self._on_tick)
+        self._timer.cancel()
+        self._server = SayServer(self, self._on_goal, self._on_cancel)
+        self.create_subscription(msg.Visemes, "speech/visemes", self._on_visemes, qos.COMMANDS)
+        self.create_subscription(msg.Audio, "speech/audio", self._on_audio, qos.COMMANDS)
+        self.create_service(Trigger, "speech/stop", self._on_stop)
+        if settings.voice != DEFAULT_VOICE:
+            self._warm_up(settings.voice)
+
+    def close(self) -> None:
+        self._cut_off("the speech node was stopped")
+        self._speaker.close()
+        self._server.close()
+
+    def _warm_up(self, voice: str) -> None:
+        try:
+            self._speaker.warm_up(voice)
+        except HefesError as error:  # the nodes that share this process must still start
+            self.get_logger().error(f"voice: {error}")
+
+    def _style(self, settings: Parameters) -> Style:
+        return Style(settings.intensity, self._servo_lead_s + settings.lead, settings.audio_latency)
+
+    def _on_settings(self, settings: Parameters) -> None:
+        if settings.voice != self._settings.voice:
+            Voice(settings.voice)  # refuses a faulty name
+        self._settings = settings
+        self._speaker.style = self._cues.style = self._audio.style = self._style(settings)
+        if not settings.enabled:
+            self._cut_off(_SWITCHED_OFF)
+
+    def _on_goal(self, goal: action.Say.Goal) -> Utterance:
+        if not self._settings.enabled:
+            raise HefesError(_SWITCHED_OFF)
+        script = script_from_goal(goal, self._settings.voice, self._settings.speed)
+        if goal.interrupt:
+            self._speaker.cut_off_all("interrupted by another utterance")
+        utterance = self._speaker.say(script)
+        self._step()
+        return utterance
+
+    def _on_cancel(self, utterance: Utterance) -> None:
+        self._speaker.cut_off(utterance, "cancelled")
+        self._step()
+
+    def _on_visemes(self, message: msg.Visemes) -> None:
+        try:
+            if (cues := cues_from_message(message)) is None:
+                self._cues.cut_off()
+            elif self._settings.enabled:
+                self._cues.add(cues, seconds_or_none(message.start), self._now())
+        except HefesError as error:
+            self._events.publish([Event(EventKind.REFUSED, CUE_SOURCE, 0, str(error))])
+        if self._timer.is_canceled():  # otherwise the next tick takes a whole burst of them at once
+            self._step()
+            self._timer.reset()
+
+    def _on_audio(self, message: msg.Audio) -> None:
+        try:
+            if (sound := sound_from_message(message)) is None:
+                self._audio.cut_off()
+            elif self._settings.enabled:
+                self._audio.add(sound, seconds_or_none(message.start), self._now())
+        except HefesError as error:
+            self._events.publish([Event(EventKind.REFUSED, AUDIO_SOURCE, 0, str(error))])
+        self._step()
+
+    def _on_stop(self, _: Trigger.Request, answer: Trigger.Response) -> Trigger.Response:
+        self._cut_off("stopped")
+        answer.success = True
+        return answer
+
+    def _cut_off(self, reason: str) -> None:
+        self._speaker.cut_off_all(reason)
+        self._cues.cut_off()
+        self._audio.cut_off()
+        self._step()
+
+    def _on_tick(self) -> None:
+        self._step()
+        self._server.report(self._now(), self._player.problem)
+        if not self._is_busy():
+            self._timer.cancel()
+
+    def _step(self) -> None:
+        now = self._now()
+        for source in (self._speaker, self._cues, self._audio):
+            for request in source.step(now):
+                if request.start is not None:
+                    request.start = max(request.start, 0.0)  # simulated time may only just have begun
+                message = request_to_message(request)
+                self._requests.publish(message)
+                if source is not self._audio:
+                    self._held.remember(message)
+        if self._is_busy() and self._timer.is_canceled():
+            self._timer.reset()
+
+    def _is_busy(self) -> bool:
+        return bool(self._speaker.utterances) or self._server.is_busy or self._cues.is_busy or self._audio.is_busy
+
+    def _now(self) -> float:
+        return self.get_clock().now().nanoseconds / NANOSECONDS
+
+
+create = SpeechNode
