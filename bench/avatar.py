@@ -23,7 +23,10 @@ def measure() -> list[Figure]:
     shapes, weights = head.shapes.T.toarray(), head.rig.weights(pose).astype(np.float32)
     blend_us, loop_us = medians_us(lambda: head.cage_offsets(pose), lambda: sum(map(np.multiply, shapes, weights)))
     with Renderer(head) as renderer:
+        renderer.render(pose)
+        start_s = time.process_time()
         (frame_us,) = medians_us(lambda: renderer.render(pose), rounds=15, calls=4)
+        cpu_ms = (time.process_time() - start_s) / 60 * 1e3
     plain_us = _plain_open3d_us(head)
     return [
         Figure(
@@ -37,6 +40,7 @@ def measure() -> list[Figure]:
             plain_us / 1e3,
             "under 33 ms",
         ),
+        Figure("One 640x480 frame, CPU time of all threads", cpu_ms, "ms", "elapsed", frame_us / 1e3),
         Figure("avatar/image, face moving", _topic_rate(), "frames/s", "frame_rate", 30.0, "30 frames/s"),
     ]
 

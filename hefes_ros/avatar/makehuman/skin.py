@@ -68,8 +68,8 @@ def build_skin(cage: Cage, creases: list[Crease]) -> Part:
     binding, quads = subdivide(cage.quads, len(cage.points))
     triangles, points = triangulate(quads), binding @ cage.points
     normals = vertex_normals(points, quads)
-    for _ in range(2):  # shading is per vertex, so creases need more of them
-        longest = np.full(len(points), np.inf)
+    for _ in range(2):  # shading is per vertex, so creases and the neckline need more of them
+        longest = np.where(np.abs(_above_neckline(points)) < 5, 4.0, np.inf)
         for crease in creases:
             is_near = crease.nearest(_on_left(points))[0] < 2.0 * crease.width
             longest[is_near] = np.minimum(longest[is_near], 1.45 * crease.width)
@@ -101,10 +101,9 @@ def build_collar(skin: Part) -> Part:
     around, across = np.linspace(0, 2 * np.pi, 97), np.linspace(0, np.pi, 7)
     outward = np.column_stack([np.sin(around), np.zeros_like(around), np.cos(around)])
     slanted = outward - np.outer(outward[:, 2], (0, _NECKLINE_SLOPE, 0))
-    origins = np.array([0, _NECKLINE_Y, _NECK_Z]) + np.outer(5.5 * np.cos(across), (0, 1, 0))[:, None]
-    hits = Obstacle(skin.points, skin.triangles).hits(
-        np.repeat(origins, len(around), 1).reshape(-1, 3), np.tile(slanted, (len(across), 1))
-    )
+    half_height = 3.0 + 2.5 * outward[:, 2] ** 4  # the shoulders slope, which widens it
+    origins = np.array([0, _NECKLINE_Y, _NECK_Z]) + np.outer(np.cos(across), half_height)[..., None] * (0, 1, 0)
+    hits = Obstacle(skin.points, skin.triangles).hits(origins.reshape(-1, 3), np.tile(slanted, (len(across), 1)))
     raised = (
         hits @ skin.points + (hits @ skin.normals) * np.repeat(0.3 + 1.8 * np.sin(across) ** 0.5, len(around))[:, None]
     )

@@ -48,7 +48,7 @@ channels:
   upper_lip_shrug: {mouthShrugUpper: 1.0}
   # The lids follow the gaze.
   AU63: {eyeLookUp*: 1.0, eyeWide*: 0.5, eyeSquint*: 0.5}
-  AU64: {eyeLookDown*: 1.0, lower_lid_drop: 1.0}
+  AU64: {eyeLookDown*: 1.0, eyeBlink*: 0.27, lower_lid_drop: 1.0}
 
 # Shape: the most that it may add up to, as a number or as another shape's weight.
 limits:
@@ -74,7 +74,7 @@ pulls:
   cheek_lift:
     - {at: [37, -27, 16], reach: [16, 14, 25], move: [0.8, 2.0, 2.2], only: off_lids}
   nostril_pinch:
-    - {at: [15, -35, 28], reach: [8, 8, 13], move: [-2.6, -0.6, 0]}
+    - {at: [15, -35, 28], reach: [8, 8, 13], move: [-2.0, -0.5, 0]}
   furrow_lift:
     - {at: [22, -46, 22], reach: [11, 13, 20], move: [1.8, 3.2, 0.6]}
   corner_lift:
