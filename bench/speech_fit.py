@@ -15,7 +15,7 @@ from scipy import signal
 
 from bench.speech_sentences import FITTING
 from hefes_ros.base.files import builtin_file, write_atomically
-from hefes_ros.behavior.speech.articulation import articulate
+from hefes_ros.behavior.speech.articulation import FRAME_RATE, articulate
 from hefes_ros.behavior.speech.cues import Cues
 from hefes_ros.behavior.speech.hearing import FEATURES, Ear
 from hefes_ros.behavior.speech.listening import CONTEXT, GUESSED, WEIGHT_SCALE, network, probability
@@ -51,12 +51,17 @@ def speeches(name: str, count: int, random: Random) -> list[Spoken]:
 
 
 def noise(length: int, rate: int, random: Random) -> np.ndarray:
-    """Hiss or rumble, at times with a hum; its power is 1."""
+    """Hiss, rumble or a fan's band of noise, at times with a hum or a buzz; its power is 1."""
     samples = signal.lfilter([1], [1, -random.choice([0, 0.7, 0.95, 0.995])], random.randn(length))
+    if random.rand() < 0.5:
+        low = 30 * 50 ** random.rand()
+        band = [low, min(low * 1.2 * 10 ** random.rand(), 0.45 * rate)]
+        samples = signal.sosfilt(signal.butter(random.randint(1, 5), band, "band", fs=rate, output="sos"), samples)
     if random.rand() < 0.3:
-        phase = 2 * np.pi * random.choice([50, 60, random.uniform(80, 1000)]) * np.arange(length) / rate
+        phase = 2 * np.pi * random.choice([50, 60, 100, random.uniform(80, 1000)]) * np.arange(length) / rate
         hum = sum(random.rand() ** 3 * np.sin(k * phase) for k in range(1, 7))
-        samples = samples / samples.std() * random.rand() ** 3 + hum
+        buzz = signal.sawtooth(phase + random.rand() * 7) * random.choice([0, 2])
+        samples = samples / samples.std() * random.rand() ** 6 + hum + buzz
     return samples / samples.std()
 
 
@@ -75,10 +80,12 @@ def example(spoken: Spoken, random: Random) -> Example:
     hertz = np.fft.rfftfreq(size, 1 / rate)
     gain = 10 ** (np.interp(hertz, [0, 250, 600, 1200, 2400, 4500, 8000], random.normal(0, 4.5, 7)) / 20)
     gain *= hertz < (random.uniform(3400, 5500) if random.rand() < 0.2 else rate)
-    features = Ear(rate).hear(np.fft.irfft(np.fft.rfft(samples, size) * gain)[: len(samples)])
+    skipped = random.choice([0, 0, random.randint(30)])  # frames; some streams begin within a word
+    heard = np.fft.irfft(np.fft.rfft(samples, size) * gain)[skipped * rate // FRAME_RATE : len(samples)]
+    features = Ear(rate).hear(heard)[:, :FEATURES]
     cues, offset = spoken.cues, before / rate
     lips = articulate(Cues(cues.visemes, tuple(offset + stretch * np.array(cues.times)), offset + stretch * cues.end))
-    values = np.pad(lips.values, ((0, len(features)), (0, 0)))[: len(features)]
+    values = np.pad(lips.values, ((0, len(features)), (0, 0)))[skipped:][: len(features)]
     opening = values[:, SPEECH_CHANNELS.index("AU25")]
     is_closed = (opening == 0) & (values[:, SPEECH_CHANNELS.index("AU24L")] > 0.5)
     return features, np.column_stack([values[:, _COLUMNS], is_closed, values.max(axis=1) > 0.05])
@@ -87,10 +94,10 @@ def example(spoken: Spoken, random: Random) -> Example:
 def no_speech(random: Random) -> Example:
     """Noise that is there from the start, or is switched on or off."""
     rate = random.choice([8000, 16000, 16000])
-    samples = noise(2 * rate, rate, random) * 1000
-    for part in (slice(random.randint(rate)), slice(-1 - random.randint(rate), None)):
-        samples[part] *= random.choice([1, 0, 0.03])
-    features = Ear(rate).hear(samples)
+    samples = noise(rate, rate, random) * 1000
+    for part in (slice(random.randint(rate // 3)), slice(-1 - random.randint(rate // 3), None)):
+        samples[part] *= random.choice([1, 1, 0, 0.03])
+    features = Ear(rate).hear(samples)[:, :FEATURES]
     return features, np.zeros((len(features), len(GUESSED) + 2))
 
 
@@ -124,7 +131,7 @@ def fit(examples: Sequence[Example], random: Random) -> list[np.ndarray]:
 
 def main() -> None:
     random = Random(0)
-    examples = [no_speech(random) for _ in range(600)]
+    examples = [no_speech(random) for _ in range(2000)]
     for names, count, copies in ((ESPEAK_VOICES, 90, 1), (PIPER_VOICES, 350, 4)):
         for name in names:
             examples += [example(spoken, random) for spoken in speeches(name, count, random) for _ in range(copies)]

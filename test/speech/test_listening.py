@@ -12,6 +12,7 @@ from hefes_ros.behavior.speech.followers import AudioFollower
 from hefes_ros.behavior.speech.listening import Listener, lips_from_sound
 from hefes_ros.behavior.speech.sound import Sound
 from hefes_ros.behavior.speech.style import Style
+from hefes_ros.behavior.speech.voice import synthesise
 from hefes_ros.facs.channels import STANDARD
 
 
@@ -50,17 +51,23 @@ def test_level_and_sample_rate_make_little_difference(unseen, rate, gain, alike)
 
 
 @pytest.mark.parametrize("level", [0, 3, 300, 6000])
-@pytest.mark.parametrize("kind", ["white", "rumble", "hum", "tone", "offset"])
+@pytest.mark.parametrize("kind", ["white", "rumble", "fan", "hum", "tone", "offset"])
 def test_silence_and_steady_noise_leave_the_mouth_alone(kind, level):
     white, turns = np.random.RandomState(1).randn(160_000), 2 * np.pi * np.arange(160_000) / 16000
     noise = {
         "white": white,
         "rumble": signal.lfilter([0.14], [1, -0.99], white),
         "hum": np.sin(50 * turns) + 0.4 * np.sin(150 * turns) + 0.01 * white,
+        "fan": 3 * signal.sosfilt(signal.butter(4, [200, 900], "band", fs=16000, output="sos"), white),
         "tone": np.sin(440 * turns),
         "offset": np.ones(len(white)),
     }[kind]
     assert not lips_from_sound(Sound((noise * level).astype(np.int16), 16000)).values.any()
+
+
+def test_a_sound_that_begins_within_a_word_moves_the_jaw_at_once(espeak):
+    sound = synthesise("Are all men mortal?").sound
+    assert jaw(lips_from_sound(Sound(sound.samples[sound.rate // 12 :], sound.rate)))[:10].max() > 0.2
 
 
 @pytest.mark.parametrize("length", [0, 1, 200, 500])

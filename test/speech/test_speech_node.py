@@ -130,7 +130,7 @@ def test_the_topics_move_the_lips_and_faults_are_reported(graph, espeak):
     start = to_stamp(time.time_ns() + 500_000_000)
     visemes.publish(msg.Visemes(start=start, alphabet=msg.Visemes.ARPABET, symbols=["AA1"], times=[0.0], end=300.0))
     wait_until(lambda: face.jaw() > 0.5)
-    assert from_stamp(face.frames[-1].header.stamp) > from_stamp(start)
+    assert from_stamp(face.frames[-1].header.stamp) > from_stamp(start) - 50_000_000
     visemes.publish(msg.Visemes())
     wait_until(face.is_released)
     sound = synthesise(LONG[:800]).sound

@@ -8,7 +8,7 @@ import numpy as np
 
 from hefes_ros.base.files import builtin_file
 from hefes_ros.behavior.speech.articulation import FRAME_RATE, lay_over
-from hefes_ros.behavior.speech.hearing import FEATURES, SWING, SWING_UNIT_DB, WINDOW_S, Ear
+from hefes_ros.behavior.speech.hearing import FEATURES, WINDOW_S, Ear
 from hefes_ros.behavior.speech.sound import Sound
 from hefes_ros.facs.channels import Floats
 from hefes_ros.facs.recording import Recording
@@ -21,8 +21,8 @@ DELAY_S = WINDOW_S / 2 + _AHEAD / FRAME_RATE  # a frame is known this long after
 WEIGHT_SCALE = 1000
 
 _CLOSED_ABOVE = 0.4  # probability
-_LEAST_SWING_DB = 9.0
-_CLOSURE_TAIL = (1.0, 1.0, 1.0, 1.0, 0.75, 0.4, 0.12)  # a closure begins a frame early, holds, and lets go
+_BACKGROUND_UNKNOWN_FRAMES = 40  # a stream may begin within a word, so a sure guess counts by itself at first
+_CLOSURE_TAIL = (0.5, 1.0, 1.0, 1.0, 1.0, 0.65, 0.25)  # a closure begins a frame early, holds, and lets go
 _TO_CHANNELS = np.array([[name.rstrip("LR") == guessed for name in SPEECH_CHANNELS] for guessed in GUESSED], float)
 _BLOCK_S = 10
 
@@ -34,7 +34,7 @@ class Listener:
 
     def __init__(self, rate: int, layers: Layers | None = None) -> None:
         self._ear, self._layers = Ear(rate), layers or _fitted_layers()
-        self._features = np.zeros((-CONTEXT.min(), FEATURES))
+        self._features = np.zeros((-CONTEXT.min(), FEATURES + 1))
         self._guesses = np.zeros((len(_CLOSURE_TAIL) - 2, len(GUESSED) + 1))
         self._frames = 0
 
@@ -55,10 +55,10 @@ class Listener:
 
     def _guess(self, windows: Floats) -> Floats:
         """Per frame: the GUESSED channels, then how closed the lips are."""
-        outputs = network(self._layers, windows.reshape(len(windows), len(CONTEXT) * FEATURES))[-1]
+        outputs = network(self._layers, windows[:, :, :FEATURES].reshape(len(windows), len(CONTEXT) * FEATURES))[-1]
         closed, speech = probability(outputs[:, -2:]).T
-        is_varied = windows[:, 0, SWING] * SWING_UNIT_DB > _LEAST_SWING_DB
-        presence = _ramp(speech, 0.4, 0.8) * is_varied
+        is_early = self._frames + np.arange(len(windows)) < _BACKGROUND_UNKNOWN_FRAMES
+        presence = np.where(windows[:, 0, FEATURES], _ramp(speech, 0.4, 0.8), _ramp(speech, 0.95, 0.99) * is_early)
         closure = _ramp(closed, 0.6 * _CLOSED_ABOVE, _CLOSED_ABOVE) * (presence > 0)
         return np.column_stack([np.clip(outputs[:, :-2], 0.0, 1.0) * presence[:, None], closure])
 
@@ -67,7 +67,8 @@ def lips_from_sound(sound: Sound, layers: Layers | None = None) -> Recording:
     """A whole sound. The curves are in time with it: the listener's delay is taken out."""
     listener, step = Listener(sound.rate, layers), _BLOCK_S * sound.rate
     blocks = [sound.samples[first : first + step] for first in range(0, len(sound.samples), step)]
-    blocks.append(np.zeros(sound.rate // 10, dtype=np.int16))  # flushes the delay
+    tail = sound.samples[::-1][: sound.rate // 10]  # flushes the delay; mirrored, since a sudden end would click
+    blocks.append(np.pad(tail, (0, sound.rate // 10 - len(tail))))
     values = np.concatenate([listener.hear(block).values for block in blocks])
     values = values[: round(sound.duration * FRAME_RATE) + 1]
     values[-5:] *= np.linspace(1.0, 0.0, 5)[-len(values) :, None]  # at rest when the sound ends
