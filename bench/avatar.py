@@ -14,7 +14,7 @@ from hefes_ros.avatar.libraries import import_open3d
 from hefes_ros.avatar.renderer import Renderer
 from hefes_ros.facs.channels import STANDARD
 from hefes_ros.msg import ActionUnits
-from hefes_ros.ros.qos import STREAM_OUT
+from hefes_ros.ros.qos import STREAM_IN, STREAM_OUT
 
 
 def measure() -> list[Figure]:
@@ -41,7 +41,10 @@ def measure() -> list[Figure]:
             "under 33 ms",
         ),
         Figure("One 640x480 frame, CPU time of all threads", cpu_ms, "ms", "elapsed", frame_us / 1e3),
-        Figure("avatar/image, face moving", _topic_rate(), "frames/s", "frame_rate", 30.0, "30 frames/s"),
+        *(
+            Figure(f"avatar/image, read {name}", _topic_rate(qos), "frames/s", "frame_rate", 30.0, "30 frames/s")
+            for name, qos in (("reliably", STREAM_OUT), ("best-effort", STREAM_IN))
+        ),
     ]
 
 
@@ -63,11 +66,11 @@ def _plain_open3d_us(head) -> float:
     return taken
 
 
-def _topic_rate(seconds: float = 5.0) -> float:
+def _topic_rate(qos, seconds: float = 5.0) -> float:
     with tempfile.TemporaryDirectory() as folder, Graph(Path(folder), quiet=True) as graph:
         graph.start_node("avatar_display", window=False)
         arrivals: list[float] = []
-        graph.node.create_subscription(Image, "avatar/image", lambda _: arrivals.append(time.monotonic()), STREAM_OUT)
+        graph.node.create_subscription(Image, "avatar/image", lambda _: arrivals.append(time.monotonic()), qos)
         poses = graph.publisher(ActionUnits, "action_units", STREAM_OUT)
         wait_until(lambda: arrivals, "the first frame")
         start = time.monotonic()
