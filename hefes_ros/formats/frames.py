@@ -89,9 +89,10 @@ class Poses:
         """`values @ matrix` on the channels that it reaches. A gap spreads only to the channels that it feeds."""
         columns = np.flatnonzero(matrix.any(axis=0))
         gaps = np.isnan(values)
-        mapped = np.where(gaps, 0.0, values) @ matrix[:, columns]
+        mapped = values @ matrix[:, columns]
         if len(rows := np.flatnonzero(gaps.any(axis=1))):
-            mapped[rows] = np.where(gaps[rows] @ np.abs(matrix[:, columns]) > 0.0, math.nan, mapped[rows])
+            known = np.where(gaps[rows], 0.0, values[rows]) @ matrix[:, columns]
+            mapped[rows] = np.where(gaps[rows] @ np.abs(matrix[:, columns]) > 0.0, math.nan, known)
         return cls(tuple(channels.names[column] for column in columns), mapped)
 
     @classmethod

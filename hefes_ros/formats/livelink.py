@@ -13,7 +13,8 @@ from hefes_ros.facs.channels import STANDARD, ChannelSet, Floats, fold
 from hefes_ros.facs.recording import Recording
 from hefes_ros.formats.blendshapes import shapes_matrix
 from hefes_ros.formats.frames import Poses, Reading
-from hefes_ros.formats.table import Parser, Table, cells_of, number, row_blocks, write_table
+from hefes_ros.formats.table import Parser, Table, number
+from hefes_ros.formats.table_writer import number_cells, row_blocks, text_cells, write_table
 
 ANGLES = tuple(part + axis for part in ("Head", "LeftEye", "RightEye") for axis in ("Yaw", "Pitch", "Roll"))
 _HEAD = ("head_yaw", "head_pitch", "head_roll")
@@ -93,11 +94,12 @@ def write(recording: Recording, path: Path) -> list[str]:
     captured = arkit.to_channels_matrix().any(axis=0) | ~STANDARD.facial
     is_capture = not (layout.claimed & ~captured).any()
 
-    def blocks() -> Iterator[list[list[str]]]:
+    def blocks() -> Iterator[list[np.ndarray]]:
         for rows in row_blocks(len(has_face)):
             if len(times := recording.times[rows][has_face[rows]]):
                 poses = np.nan_to_num(recording.values[rows][has_face[rows]]) @ layout.matrix
-                yield [_timecodes(times), ["61"] * len(times), *map(cells_of, _values(poses, is_capture).T)]
+                texts = _timecodes(times), ["61"] * len(times)
+                yield [*map(text_cells, texts), *map(number_cells, _values(poses, is_capture).T)]
 
     shapes = [name[0].upper() + name[1:] for name in arkit.NAMES]
     write_table(path, ["Timecode", "BlendShapeCount", *shapes, *ANGLES], blocks())

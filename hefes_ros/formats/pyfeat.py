@@ -56,7 +56,9 @@ def read(table: Table, reading: Reading) -> Recording:
 
 def _frame_numbers(rows: Rows, reading: Reading) -> Floats:
     frames = rows["frame"] if "frame" in rows else np.arange(len(rows), dtype=float)
-    is_new_input = np.diff(rows["input"]) > 0 if "input" in rows else np.zeros(len(rows) - 1, dtype=bool)
+    if len(unknown := np.flatnonzero(np.isnan(frames))):
+        raise FileError(reading.path, "has no frame number", f"line {rows.lines[unknown[0]]}")
+    is_new_input = np.abs(np.diff(rows["input"])) > 0 if "input" in rows else np.zeros(len(rows) - 1, dtype=bool)
     if not is_new_input.any():
         return frames
     if "frame" in rows and (np.diff(frames)[~is_new_input] != 0).any():
@@ -72,13 +74,13 @@ def _faces(rows: Rows, frames: Floats, keys: list[str], reading: Reading) -> Flo
     has_boxes = all(key in rows for key in _BOX)
     found = ~np.isnan(rows.stacked(keys)).all(axis=1)
     if has_boxes:
-        found &= (rows["facerectwidth"] > 0.0) & ~np.isnan(rows.stacked(_BOX)).any(axis=1)
+        found &= rows["facerectwidth"] != 0.0
     faces = np.where(found, 0.0, math.nan)
     seen = np.flatnonzero(found)
     if not (repeats := np.diff(frames[seen]) == 0).any():
         return faces
-    if not has_boxes:
-        cause = "repeats a frame, so it may be a second face, but no FaceRect columns tell the two apart"
+    if not has_boxes or np.isnan(rows.stacked(_BOX)[seen]).any():
+        cause = "repeats a frame, so it may be a second face, but without every FaceRect the two cannot be told apart"
         raise FileError(reading.path, cause, f"line {rows.lines[seen[np.argmax(repeats) + 1]]}")
     x, y, width, height = rows.stacked(_BOX).T
     centres = x + width / 2 + 1j * (y + height / 2)

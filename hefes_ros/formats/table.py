@@ -28,6 +28,7 @@ HEAD_BYTES = 256 * 1024  # the header lies within these
 _BLOCK_BYTES = MEGABYTE  # stays in the processor's cache
 _WIDEST_PLAIN_CELL = 48
 _MISSING = {"", "-", "na", "n/a", "#n/a", "nan", "-nan", "nan(ind)", "-nan(ind)", "null", "none"}
+_COMMENT = re.compile(r"#(?!#+$|N/A|[A-Z/0]+[!?])")  # but not what a spreadsheet shows for an error
 
 Parser = Callable[[str], float]
 
@@ -155,7 +156,7 @@ class Table:
         """The cells as [columns, rows], if every line has every column and nothing is quoted."""
         if b'"' in block or b"#" in block:
             return None
-        characters = np.frombuffer(b"\n" + block + bytes(_WIDEST_PLAIN_CELL), np.uint8)
+        characters = np.frombuffer(b"".join((b"\n", block, bytes(_WIDEST_PLAIN_CELL))), np.uint8)
         is_end = characters == ord("\n")
         rows, width = np.count_nonzero(is_end) - 1, len(self.names)
         is_end |= characters == ord(self.separator)
@@ -179,7 +180,7 @@ class Table:
         rows, lines, width = [], [], self._width
         try:
             for cells in reader:
-                if not any(map(str.strip, cells)) or cells[0].startswith("#"):
+                if not any(map(str.strip, cells)) or _COMMENT.match(cells[0]):
                     continue
                 if any(map(str.strip, cells[len(self.names) :])) or (len(cells) < width and not short_rows):
                     raise csv.Error(f"has {len(cells)} cells where the header has {width}")
@@ -221,23 +222,3 @@ def possible_tables(path: Path, head: bytes) -> Iterator[Table]:
             except csv.Error:
                 continue
             yield Table(path, tuple(name.strip() for name in names), separator, tuple(lines[:index]), encoding)
-
-
-def write_table(path: Path, header: Sequence[str], blocks: Iterator[Sequence[Sequence[str]]]) -> None:
-    """Each block is a list of columns, whose cells need no quotes."""
-    with path.open("w", encoding="utf-8", newline="") as file:
-        file.write(",".join(header) + "\n")
-        for columns in blocks:
-            file.write("\n".join(map(",".join, zip(*columns, strict=True))) + "\n")
-
-
-def row_blocks(count: int, size: int = 16_384) -> Iterator[slice]:
-    return (slice(start, start + size) for start in range(0, count, size))
-
-
-def cells_of(column: Floats) -> list[str]:
-    """To six decimals, and empty for NaN. Trackers repeat few values, so each is spelt once."""
-    distinct, which = np.unique(np.round(column, 6) + 0.0, return_inverse=True)  # adding 0 turns -0 into 0
-    texts = np.array([f"{value:.6f}".rstrip("0").rstrip(".") for value in distinct.tolist()], dtype=object)
-    texts[np.isnan(distinct)] = ""
-    return texts[which].tolist()

@@ -23,7 +23,7 @@ from hefes_ros.ros.library import FaceParameters, follow_library
 from hefes_ros.ros.mirror_inputs import InputParameters, PolledInputs
 from hefes_ros.ros.parameters import declare
 
-_SHORTEST_INTERVAL_S = 0.004  # between two frames of one face
+_SHORTEST_INTERVAL_S = 0.007  # a faster sender's other frames are dropped
 _WARNING_INTERVAL_S = 1.0
 _REPEAT_WARNING_S = 60.0
 

@@ -34,7 +34,7 @@ class InputParameters(Settings):
     )
     livelink_port: int = setting(PORT, "The UDP port; 0 takes a free one.", between=(0, 65535), live=True)
     livelink_subject: str = setting("", "The subject name to follow; empty is the first one seen.", live=True)
-    rate: float = setting(60.0, "How often a second the log and Live Link are read.", between=(1, 200), live=True)
+    rate: float = setting(60.0, "How often a second the log and Live Link are read.", between=(1, 120), live=True)
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -107,16 +107,13 @@ class Mirror:
         is_still = (person.extent[1] - person.extent[0] < _STILL_WITHIN) & person.blinks  # emotions leave many at rest
         return self._names[is_still].tolist()
 
-    def _hold(self, person: _Person) -> float:
-        return max(self._settings.timeout, 2.5 * person.period)
-
     def _follow(self, who: str, now: float) -> _Person | None:
         person = self._person
         if person and now < person.seen_at:  # simulated time has started again
             person, self._sent = None, {}
-        if person and person.who != who and now - person.seen_at < self._hold(person) + self._settings.fade:
-            return None
         if person is None or person.who != who:
+            if any(now < held_until + self._settings.fade for _, held_until in self._sent.values()):
+                return None
             self._person = _Person(who, now, now)
         return self._person
 
@@ -128,7 +125,8 @@ class Mirror:
 
     def _requests(self, person: _Person, pose: Floats, now: float) -> list[Request]:
         """Measured lids are added at the priority of blinks, so that the person's blinks show in any expression."""
-        settings, requests, hold = self._settings, [], self._hold(person)
+        settings, requests = self._settings, []
+        hold = max(settings.timeout, 2.5 * person.period)
         known = ~np.isnan(pose)
         for source, part in self._parts.items():
             if not (columns := part & known).any() or (source == LIDS and not person.blinks):
