@@ -18,6 +18,7 @@ from hefes_ros.behavior.speech.speaker import MAX_UTTERANCES, Ending, Script, Sp
 from hefes_ros.behavior.speech.style import Style
 from hefes_ros.behavior.speech.voice import Voice, pieces, synthesise
 from hefes_ros.facs.channels import STANDARD
+from hefes_ros.facs.visemes import SHAPES
 
 JAW = STANDARD.index["AU26"]
 RAMP = Sound(np.arange(1, 8001, dtype=np.int16), 16000)
@@ -182,3 +183,28 @@ def test_cues_that_come_one_by_one_move_the_lips_as_if_they_had_come_at_once():
         jaw.append(arbiter.frame(now)[JAW])
     lips = articulate(timed("azure", symbols, times))
     assert np.abs(np.interp(clock - 1, lips.times, lips.values[:, lips.names.index("AU26")]) - jaw).max() < 0.02
+
+
+def test_cues_sent_ahead_take_over_only_at_their_start():
+    follower, arbiter, jaw = CueFollower(Style()), arbiter_showing("neutral"), {}
+    sent = {0: ("aa", 0.5, 1.0), 8: ("E", 2.5, 2.0), 10: ("aa", 3.5, 0.5)}  # tick: viseme, start, length
+    for tick in range(50):
+        if tick in sent:
+            viseme, start, length = sent[tick]
+            follower.add(timed("oculus", [viseme], [0], length), start, tick / 10)
+        for request in follower.step(tick / 10):
+            arbiter.submit(request, tick / 10)
+        jaw[tick] = arbiter.frame(tick / 10)[JAW]
+    wide, half = SHAPES["aa"]["AU26"], SHAPES["E"]["AU26"]
+    assert [jaw[tick] for tick in (2, 7, 13, 20, 30, 38, 44)] == pytest.approx([0, wide, wide, 0, half, wide, 0])
+
+
+def test_a_stalled_player_is_reported_and_replaced():
+    warnings = []
+    player = Player("sleep 600", warnings.append)
+    player.play(Sound(np.ones(192_000, np.int16), 192_000))
+    player.play(RAMP)
+    wait_until(lambda: warnings)
+    player.stop()
+    player.wait()
+    assert "stalled" in warnings[0]

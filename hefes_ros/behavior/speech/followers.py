@@ -19,6 +19,7 @@ from hefes_ros.facs.visemes import REST, SPEECH_CHANNELS
 
 CUE_SOURCE, AUDIO_SOURCE = "speech/visemes", "speech/audio"
 MAX_AHEAD_S = 900.0
+MAX_WAITING = 100_000  # cues, or pieces of audio
 _KEPT_PAST_S = 1.0
 _SLICE_S = 0.2
 _STREAM_ATTACK_S = 0.04
@@ -27,7 +28,7 @@ _NEW_STREAM_AFTER_S = 2.0
 
 
 class CueFollower:
-    """Cues with the start of the last ones continue them; any others replace them.
+    """Cues with the start of the last ones continue them; any others take over at their own start.
 
     Cues that come one by one are gathered, and articulated together in the next `step`.
     """
@@ -36,34 +37,40 @@ class CueFollower:
         self.style = style
         self._outbox = Outbox(CUE_SOURCE)
         self._start: float | None = None
-        self._visemes: list[str] = []
-        self._times: list[float] = []
-        self._end: float | None = None  # None: all is in the outbox
+        self._visemes: list[str] = []  # the last is the rest that follows them
+        self._times: list[float] = []  # on the caller's clock
+        self._has_news = False
 
     @property
     def is_busy(self) -> bool:
-        return self._end is not None or bool(self._outbox)
+        return self._has_news or bool(self._outbox)
 
     def add(self, cues: Cues, start: float | None, now: float) -> None:
-        _check_time((now if start is None else start) + cues.end, now)
-        kept = bisect_left(self._times, cues.times[0]) if start == self._start and cues.times else 0
-        self._visemes[kept:], self._times[kept:] = cues.visemes, cues.times
-        self._start, self._end = now if start is None else start, cues.end
+        continues = start is not None and start == self._start
+        start = now if start is None else start
+        _check_time(start + cues.end, now)
+        if len(self._times) + len(cues.times) > MAX_WAITING:
+            raise HefesError(f"the limit of {MAX_WAITING:,} waiting cues is reached")
+        visemes, times = [*cues.visemes, REST], [start + time for time in (*cues.times, cues.end)]
+        if not continues:
+            visemes, times = [REST, *visemes], [start, *times]
+        kept = min(bisect_left(self._times, times[0]), len(self._times) - continues)
+        self._visemes[kept:], self._times[kept:] = visemes, times
+        self._start, self._has_news = start, True
 
     def cut_off(self) -> None:
-        self._start = self._end = None
+        self._start, self._visemes, self._times, self._has_news = None, [], [], False
         self._outbox.cut_off()
 
     def step(self, now: float) -> list[Request]:
-        if self._start is not None and self._end is not None:
-            skipped = max(math.floor(min(now - self._start - _KEPT_PAST_S, self._end)), 0)
-            past = max(bisect_right(self._times, skipped) - 1, 0)
+        if self._has_news:
+            origin = math.floor(max(now, self._times[0]) - _KEPT_PAST_S)
+            past = max(bisect_right(self._times, origin) - 1, 0)
             del self._visemes[:past], self._times[:past]
-            times = (0.0, *(max(time - skipped, 0.0) for time in self._times))
-            lips = articulate(Cues((REST, *self._visemes), times, self._end - skipped))
+            times = tuple(max(time - origin, 0.0) for time in self._times)
             self._outbox.cut_off()
-            self._outbox.add(lips, self._start + skipped, self.style)
-            self._end = None
+            self._outbox.add(articulate(Cues(tuple(self._visemes), times, times[-1])), origin, self.style)
+            self._has_news = False
         return self._outbox.due(now)
 
 
@@ -87,6 +94,8 @@ class AudioFollower:
     def add(self, sound: Sound, start: float | None, now: float) -> None:
         start = max(self._end, now) if start is None else start
         _check_time(start + sound.duration, now)
+        if len(self._waiting) >= MAX_WAITING:
+            raise HefesError(f"the limit of {MAX_WAITING:,} waiting pieces of audio is reached")
         while self._waiting and self._waiting[-1][0] >= start:
             self._waiting.pop()
         step = round(_SLICE_S * sound.rate)

@@ -108,8 +108,13 @@ class _Run(threading.Thread):
                 self._process.kill()
 
     def run(self) -> None:
-        if self.earlier:
-            self.earlier.join()  # a device may admit one player at a time
+        if earlier := self.earlier:  # a device may admit one player at a time
+            while earlier.is_alive() and time.monotonic() < earlier._end + _DRAIN_PATIENCE_S:
+                earlier.join(_DRAIN_PATIENCE_S)
+            if earlier.is_alive():
+                self._fail(f"{self._command[0]} has stalled")
+                earlier.stop()
+                earlier.join(_DRAIN_PATIENCE_S)
             self.earlier = None
         self._silenced.wait(self._begin - _OPEN_AHEAD_S - time.monotonic())
         try:
@@ -130,7 +135,11 @@ class _Run(threading.Thread):
             if self._silenced.is_set():
                 return 0
             process = self._process = subprocess.Popen(
-                self._command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=complaints
+                self._command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=complaints,
+                start_new_session=True,
             )
         assert process.stdin
         self._silenced.wait(self._begin - time.monotonic())
