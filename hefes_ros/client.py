@@ -18,6 +18,7 @@ from typing import Any
 from hefes_ros import srv
 from hefes_ros.animation.request import EVERY_SOURCE, Mode, Priority, Request
 from hefes_ros.base.errors import HefesError
+from hefes_ros.behavior.gestures import gesture_request
 from hefes_ros.ros.background import BackgroundNode, NoAnswerError
 from hefes_ros.ros.conversions import request_to_message
 from hefes_ros.ros.held import HeldRequests
@@ -67,12 +68,19 @@ class Face:
 
     def feel(self, valence: float, arousal: float, dominance: float | None = None, **options: Any) -> str:
         """A point of the emotional space, by default at the priority MOOD."""
-        call = srv.Morph.Request(valence=float(valence), arousal=float(arousal))
+        source = str(options.get("source") or self.source)
+        call = srv.Morph.Request(valence=float(valence), arousal=float(arousal), source=source)
         call.dominance, call.use_dominance = float(dominance or 0.0), dominance is not None
         pose = self._background.call(self._morph, call, self.timeout)
         if not pose.success:
             raise RefusedError(pose.message)
-        return self.submit(Request(names=pose.names, values=pose.values, **{"priority": Priority.MOOD, **options}))
+        affect = (valence, arousal) if dominance is None else (valence, arousal, dominance)
+        options = {"priority": Priority.MOOD, "affect": affect, **options}
+        return self.submit(Request(names=pose.names, values=pose.values, times=pose.times, **options))
+
+    def gesture(self, name: str, speed: float = 1.0, **options: Any) -> str:
+        """`nod`, `shake` or `tilt`, on top of wherever the head points."""
+        return self.submit(replace(gesture_request(name, speed), **{"source": f"{self.source}/gesture", **options}))
 
     def cancel(self, source: str = "") -> None:
         """Fades out a source's request and drops its waiting ones. EVERY_SOURCE cancels those of all senders."""

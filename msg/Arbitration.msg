@@ -12,3 +12,6 @@ uint32[] ids
 uint8[] priorities
 uint8[] modes
 string[] expressions
+
+# Valence, arousal and perhaps dominance of the topmost live request that shows a feeling; empty if none does.
+float32[] affect

@@ -30,3 +30,4 @@ float32 decay 0.0              # seconds
 float32 sustain 1.0            # share of the peak
 float32 hold -1.0              # seconds; negative: until replaced or cancelled
 float32 release 0.3            # seconds
+float32[] affect               # optional: the valence, arousal and perhaps dominance that it shows; the behaviour follows

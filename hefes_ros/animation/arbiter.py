@@ -3,7 +3,6 @@
 import heapq
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
 from itertools import count
 
 import numpy as np
@@ -15,7 +14,7 @@ from hefes_ros.animation.stack import Stack
 from hefes_ros.animation.track import Track
 from hefes_ros.base.errors import HefesError
 from hefes_ros.facs.channels import STANDARD, ChannelSet, Floats
-from hefes_ros.facs.expression import Expression, resolve
+from hefes_ros.facs.expression import Expression
 
 MAX_SOURCES = 1024
 MAX_TRACKS = 4096
@@ -46,8 +45,7 @@ class Arbiter:
 
     def set_library(self, expressions: Mapping[str, Expression]) -> None:
         """Requests that were already accepted keep their poses."""
-        resolver = partial(resolve, expressions=expressions, channels=self.channels)
-        self._planner = Planner(self.channels, lru_cache(maxsize=1024)(resolver))
+        self._planner = Planner(self.channels, expressions)
 
     def submit(self, request: Request, now: float) -> Event:
         """Returns the verdict: ACCEPTED, CLAMPED (accepted too) or REFUSED."""

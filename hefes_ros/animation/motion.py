@@ -1,15 +1,18 @@
 """Checks a request whole, and turns it into what it asks of each channel."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache, partial
 
 import numpy as np
 
 from hefes_ros.animation.request import ANONYMOUS, EVERY_SOURCE, Mode, Request
 from hefes_ros.base.errors import HefesError
 from hefes_ros.base.pchip import pchip_slopes, piece_coefficients
-from hefes_ros.facs.channels import ChannelSet, Floats, Mask
+from hefes_ros.facs.channels import MAX_NAME_LENGTH, ChannelSet, Floats, Mask
+from hefes_ros.facs.expression import Expression, main_name, resolve
+from hefes_ros.facs.notation import MAX_LENGTH
 
 MAX_SOURCE_LENGTH = 256
 MAX_NAMES = 1024
@@ -17,8 +20,7 @@ MAX_VALUES = 1_000_000
 MAX_PHASE_S = 3600.0
 MAX_AHEAD_S = 86_400.0
 _FLOAT32_ERROR = 1e-6
-
-Resolver = Callable[[str], tuple[Floats, Mask]]
+_CACHED_EXPRESSIONS = 1024
 
 
 class Keyframes:
@@ -48,6 +50,7 @@ class Motion:
     priority: int
     mode: int
     expression: str
+    affect: tuple[float, ...]
     claimed: Mask
     peak: Floats  # the target of the channels without keyframes
     keyframes: Keyframes | None
@@ -65,8 +68,10 @@ class Motion:
 
 
 class Planner:
-    def __init__(self, channels: ChannelSet, resolve: Resolver) -> None:
-        self._channels, self._resolve = channels, resolve
+    def __init__(self, channels: ChannelSet, expressions: Mapping[str, Expression]) -> None:
+        self._channels = channels
+        self._resolve = lru_cache(_CACHED_EXPRESSIONS)(partial(resolve, expressions=expressions, channels=channels))
+        self._look_up = lru_cache(_CACHED_EXPRESSIONS)(lambda text: expressions.get(main_name(text)))
         span = channels.highest - channels.lowest
         self._limits = {
             Mode.OVERRIDE: (channels.lowest, channels.highest),
@@ -91,6 +96,7 @@ class Planner:
             priority=request.priority,
             mode=request.mode,
             expression=request.expression,
+            affect=self._affect(request),
             claimed=claimed,
             peak=peak,
             keyframes=keyframes,
@@ -102,6 +108,16 @@ class Planner:
             release=release,
             clamped=f"clamped to their ranges: {', '.join(dict.fromkeys(clamped))}" if clamped else "",
         )
+
+    def _affect(self, request: Request) -> tuple[float, ...]:
+        point = request.affect
+        if not len(point):
+            if not request.expression or (known := self._look_up(request.expression)) is None:
+                return ()
+            point = known.affect or ()
+        elif len(point) not in (2, 3) or not all(map(math.isfinite, point)):
+            raise HefesError("affect takes two or three finite numbers: valence, arousal and perhaps dominance")
+        return tuple([min(max(axis * request.intensity, -1.0), 1.0) for axis in point])
 
     def _targets(self, request: Request, start: float, clamped: list[str]) -> tuple[Mask, Floats, Keyframes | None]:
         has_expression = bool(request.expression.strip())
@@ -150,6 +166,8 @@ def _check_scalars(request: Request, now: float) -> None:
         raise HefesError(f"mode {request.mode} is none of OVERRIDE (0), ADD (1), BLEND (2) and CANCEL (3)")
     if not 0 <= request.priority <= 255:
         raise HefesError(f"priority {request.priority} is outside 0..255")
+    if len(request.expression) > MAX_LENGTH or max(map(len, request.names), default=0) > 4 * MAX_NAME_LENGTH:
+        raise HefesError(f"its expression passes the limit of {MAX_LENGTH} characters, or a name that of 256")
     for name in ("intensity", "attack", "decay", "sustain", "hold", "release"):
         if not math.isfinite(getattr(request, name)):
             raise HefesError(f"{name} is {getattr(request, name)}, not a finite number")

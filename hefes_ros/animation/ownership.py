@@ -18,6 +18,10 @@ class Standing(NamedTuple):
     owners: tuple[str, ...]  # a source per channel; "" is nobody
     live: tuple[Motion, ...]  # lowest first
 
+    @property
+    def affect(self) -> tuple[float, ...]:
+        return next((motion.affect for motion in reversed(self.live) if motion.affect), ())
+
 
 class Ownership:
     def __init__(self, channels: ChannelSet) -> None:

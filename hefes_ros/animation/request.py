@@ -5,6 +5,10 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
+from hefes_ros.facs.channels import Floats
+
+Numbers = Sequence[float] | Floats
+
 ANONYMOUS = "anonymous"
 EVERY_SOURCE = "*"
 
@@ -31,8 +35,8 @@ class Request:
     source: str = ""
     expression: str = ""
     names: Sequence[str] = ()
-    values: Sequence[float] = ()  # with times, one row after another
-    times: Sequence[float] = ()
+    values: Numbers = ()  # with times, one row after another
+    times: Numbers = ()
     priority: int = Priority.NORMAL
     mode: int = Mode.OVERRIDE
     intensity: float = 1.0
@@ -43,6 +47,7 @@ class Request:
     hold: float = -1.0
     release: float = 0.3
     id: int = 0
+    affect: Sequence[float] = ()  # the feeling that it shows; a library expression brings its own
 
 
 class EventKind(IntEnum):

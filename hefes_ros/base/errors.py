@@ -12,6 +12,7 @@ class HefesError(Exception):
 class FileError(HefesError):
     def __init__(self, file: object, cause: str, place: str = "") -> None:
         super().__init__(f"{file}, {place}: {cause}" if place else f"{file}: {cause}")
+        self.file = file
 
 
 def quoted(text: str, longest: int = 60) -> str:

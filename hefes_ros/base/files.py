@@ -17,9 +17,13 @@ def read_bytes(path: Path, most_bytes: int) -> bytes:
             content = file.read(most_bytes + 1)
     except OSError as error:
         raise FileError(path, f"cannot be read: {error.strerror}") from error
+    check_size(content, path, most_bytes)
+    return content
+
+
+def check_size(content: bytes, path: Path, most_bytes: int) -> None:
     if len(content) > most_bytes:
         raise FileError(path, f"is larger than the limit of {most_bytes / MEGABYTE:g} MB")
-    return content
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from hefes_ros.base.errors import HefesError, quoted
 def parse_number(text: str) -> float:
     """A finite number. A decimal comma serves, unless it could be a thousands separator."""
     plain = text.strip().replace("\N{MINUS SIGN}", "-")
-    if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", plain):
+    if "," in plain and re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", plain):
         whole, fraction = plain.replace(",", ""), plain.replace(",", ".")
         raise HefesError(f"{quoted(text)} is ambiguous; write {whole} or {fraction}")
     try:

@@ -9,12 +9,13 @@ from typing import Any
 import yaml
 
 from hefes_ros.base.errors import FileError, HefesError, quoted, suggestion
-from hefes_ros.base.files import MEGABYTE, read_bytes
+from hefes_ros.base.files import MEGABYTE, check_size, read_bytes
 from hefes_ros.base.numbers import parse_number
 
 MAX_DEPTH = 32
 MAX_ALIASES = 1000
 _LOADER = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
+_DUMPER = yaml.CSafeDumper if yaml.__with_libyaml__ else yaml.SafeDumper
 _MERGE_KEY = "<<"
 
 
@@ -32,12 +33,12 @@ class Field:
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
-        """Gives this place to an error that has none."""
+        """Gives this place to an error that has none in this file."""
         try:
             yield
-        except FileError:
-            raise
         except HefesError as error:
+            if isinstance(error, FileError) and error.file == self.file:
+                raise
             raise self.error(str(error)) from None
 
     @property
@@ -58,8 +59,11 @@ class Field:
         return "" if self.is_empty else self.node.value
 
     def number(self, lowest: float = float("-inf"), highest: float = float("inf")) -> float:
-        with self.blamed():
-            value = parse_number(self.text())
+        text = self.text()
+        try:  # not `blamed`, which would double the time that a long curve takes
+            value = parse_number(text)
+        except HefesError as error:
+            raise self.error(str(error)) from None
         if not lowest <= value <= highest:
             raise self.error(f"{value:g} is outside {lowest:g}..{highest:g}")
         return value
@@ -95,6 +99,21 @@ class Field:
                 raise bases.error("merges a mapping that itself merges another; list both here, as in <<: [*a, *b]")
         return merged | own
 
+    def numbered_entries(self, lowest: float, highest: float) -> dict[float, "Field"]:
+        """A mapping whose keys are numbers, in rising order."""
+        if not self.is_mapping:
+            raise self.error("expected {number: value, ...}, with a space after each colon")
+        found: dict[float, Field] = {}
+        for key_node, value_node in self.node.value:
+            key, value = Field(key_node, self.file, self.key), Field(value_node, self.file, self.key)
+            if value.is_empty:
+                raise key.error(
+                    f"{quoted(key.text())} has no value; put a space after the colon, and no comma in a number"
+                )
+            if found.setdefault(key.number(lowest, highest), value) is not value:
+                raise key.error(f"{key.text()} is given twice")
+        return dict(sorted(found.items()))
+
     def fields(self, required: Collection[str] = (), optional: Collection[str] = ()) -> dict[str, "Field"]:
         """A mapping with fixed keys, in any letter case. Optional keys without a value are left out."""
         found: dict[str, Field] = {}
@@ -108,6 +127,15 @@ class Field:
         if missing := [key for key in required if key not in found]:
             raise self.error(f"'{missing[0]}' is missing")
         return {key: value for key, value in found.items() if key in required or not value.is_empty}
+
+    def versioned_fields(
+        self, newest: int, required: Collection[str] = (), optional: Collection[str] = ()
+    ) -> dict[str, "Field"]:
+        """`fields`, after a look at `version`, since a newer format may have keys that this one lacks."""
+        for key, value in self.entries().items():
+            if key.casefold() == "version":
+                value.check_version(newest)
+        return self.fields(required, ("version", *optional))
 
     def check_version(self, newest: int) -> int:
         """This field as a format version."""
@@ -129,7 +157,12 @@ class Field:
 
 
 def read_yaml(path: Path, most_bytes: int = MEGABYTE) -> Field:
-    content = read_bytes(path, most_bytes)
+    return parse_yaml(read_bytes(path, most_bytes), path, most_bytes)
+
+
+def parse_yaml(content: bytes, path: Path, most_bytes: int = MEGABYTE) -> Field:
+    """`path` is only named in errors."""
+    check_size(content, path, most_bytes)
     try:
         _check_shape(content, path)
         root = yaml.compose(content, _LOADER)
@@ -149,7 +182,9 @@ def read_yaml(path: Path, most_bytes: int = MEGABYTE) -> Field:
 def to_yaml(content: Any, compact_leaves: bool = False) -> str:
     """`compact_leaves` puts each innermost list and mapping on one line."""
     flow_style = None if compact_leaves else False
-    return yaml.safe_dump(content, sort_keys=False, allow_unicode=True, default_flow_style=flow_style, width=120)
+    return yaml.dump(
+        content, Dumper=_DUMPER, sort_keys=False, allow_unicode=True, default_flow_style=flow_style, width=120
+    )
 
 
 def _check_shape(content: bytes, path: Path) -> None:

@@ -6,12 +6,14 @@ import sys
 from hefes_ros.animation.request import Mode
 from hefes_ros.base.discovery import keep_local_by_default
 from hefes_ros.base.errors import HefesError
+from hefes_ros.behavior import gestures
 from hefes_ros.cli.live_options import add_live_options, priority
 from hefes_ros.cli.pose_options import add_target_options, check_one_target
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_target_options(parser)
+    parser.add_argument("--gesture", choices=gestures.NAMES, help="on top of wherever the head points")
     parser.add_argument("--cancel", action="store_true", help="fade out the source's request; --source '*' is all")
     parser.add_argument("--source", default="command_line", help="a new request replaces its source's last one")
     parser.add_argument("--priority", type=priority, default="normal", help="0..255 or a name (default: normal)")
@@ -25,10 +27,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    if not arguments.cancel:
+    has_pose = arguments.expression is not None or arguments.affect is not None
+    if arguments.cancel and (has_pose or arguments.gesture):
+        raise HefesError("--cancel takes no expression or gesture; name what to cancel with --source")
+    if has_pose or not (arguments.cancel or arguments.gesture):
         check_one_target(arguments)
-    elif arguments.expression or arguments.affect:
-        raise HefesError("--cancel takes no expression; name what to cancel with --source")
     keep_local_by_default()
     from hefes_ros.client import Face
 
@@ -37,10 +40,10 @@ def run(arguments: argparse.Namespace) -> None:
     with Face(arguments.namespace, arguments.source, arguments.timeout) as face:
         if arguments.cancel:
             face.cancel()
-            return
+        clamped = face.gesture(arguments.gesture, intensity=arguments.intensity) if arguments.gesture else ""
         if arguments.affect:
             clamped = face.feel(*arguments.affect, **options)
-        else:
+        elif has_pose:
             clamped = face.show(arguments.expression, **options)
     if clamped:
         print(f"hefes send: {clamped}", file=sys.stderr)

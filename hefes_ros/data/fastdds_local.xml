@@ -2,8 +2,17 @@
 <!-- When a process takes over the shared-memory port of one that has left, Fast DDS loses its first greeting, and the
      newcomer waits for the next periodic announcement. By default that is every 3 s, for each `hefes send`. -->
 <profiles xmlns="http://www.eprosima.com/XMLSchemas/fastRTPS_Profiles">
+  <!-- An image of the avatar is larger than the default segment, and best-effort readers would lose most frames. -->
+  <transport_descriptors>
+    <transport_descriptor>
+      <transport_id>frames</transport_id>
+      <type>SHM</type>
+      <segment_size>4194304</segment_size>
+    </transport_descriptor>
+  </transport_descriptors>
   <participant profile_name="hefes_local" is_default_profile="true">
     <rtps>
+      <userTransports><transport_id>frames</transport_id></userTransports>
       <builtin>
         <discovery_config>
           <leaseAnnouncement>

@@ -110,6 +110,7 @@ class AnimationNode(Node):
             priorities=[motion.priority for motion in standing.live],
             modes=[motion.mode for motion in standing.live],
             expressions=[motion.expression for motion in standing.live],
+            affect=float32s(standing.affect),
         )
 
 

@@ -1,102 +1,116 @@
-"""Turns points of the emotional space into motion requests."""
+"""Turns points of the emotional space, from a topic or a joystick, into motion requests."""
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-import numpy as np
 from rclpy.node import Node
+from sensor_msgs.msg import Joy
 
 from hefes_ros import msg, srv
-from hefes_ros.animation.arbiter import MAX_SOURCES
-from hefes_ros.animation.motion import MAX_SOURCE_LENGTH
-from hefes_ros.animation.request import Event, EventKind
+from hefes_ros.animation.request import Mode, Priority, Request
 from hefes_ros.base.errors import HefesError
 from hefes_ros.base.settings import setting
-from hefes_ros.facs.channels import Floats
 from hefes_ros.facs.expression import Expression
+from hefes_ros.morphing.joystick import JoystickSettings
+from hefes_ros.morphing.mood import Mood
+from hefes_ros.morphing.profile import Profile, read_profile
 from hefes_ros.morphing.space import METHODS, EmotionalSpace
 from hefes_ros.ros import qos
-from hefes_ros.ros.conversions import float32s
+from hefes_ros.ros.conversions import float32s, from_stamp, request_from_message, request_to_message
 from hefes_ros.ros.events import EventPublisher
 from hefes_ros.ros.held import HeldRequests
 from hefes_ros.ros.library import FaceParameters, follow_library
 from hefes_ros.ros.parameters import declare
 
 DEFAULT_SOURCE = "affect"
+JOYSTICK = Request("joystick", priority=Priority.MOOD, attack=0.1, hold=0.5, release=0.5)
 
 
 @dataclass(frozen=True)
-class Parameters(FaceParameters):
+class Parameters(JoystickSettings, FaceParameters):
     method: str = setting("radial", "The interpolation. `pchip` is the paper's.", choices=tuple(METHODS), live=True)
+    profile: str = setting(
+        "", "An expressive profile: `cheerful`, `irritable`, `reserved` or a file. Empty: none.", live=True
+    )
 
 
 class MorphingNode(Node):
     def __init__(self) -> None:
         super().__init__("morphing")
-        settings = declare(self, Parameters, self._on_settings)
-        self._method, self._channels = settings.method, settings.channels()
-        self._facial = np.flatnonzero(self._channels.facial)
-        self._facial_names = [self._channels.names[index] for index in self._facial]
-        self._latest: dict[str, msg.Affect] = {}
+        self._settings = declare(self, Parameters, self._on_settings)
+        self._channels = self._settings.channels()
+        self._mood = Mood()
+        self._profile: Profile | None = None
+        self._joystick_steers = False
         self._requests = self.create_publisher(msg.MotionRequest, "request", qos.COMMANDS)
-        self._held = HeldRequests(self, self._requests.publish)
+        self._held = HeldRequests(self, self._requests.publish, on_ended=self._mood.forget)
         self._events = EventPublisher(self)
-        follow_library(self, settings, self._on_library)
+        follow_library(self, self._settings, self._on_library)
+        self._on_settings(self._settings)
         self.create_subscription(msg.Affect, "affect", self._on_affect, qos.COMMANDS)
+        self.create_subscription(Joy, "joy", self._on_joy, qos.STREAM_IN)
         self.create_service(srv.Morph, "morph", self._on_morph)
 
     def _on_settings(self, settings: Parameters) -> None:
-        self._method = settings.method
+        self._profile = read_profile(settings.profile, self._expressions) if settings.profile else None
+        self._settings = settings
         self._on_library(self._expressions)
 
     def _on_library(self, expressions: Mapping[str, Expression]) -> None:
         """Points that are being shown follow the new space."""
         self._expressions = expressions
-        self._space = EmotionalSpace(expressions.values(), self._channels, self._method)
-        for source, affect in list(self._latest.items()):
-            for request in self._held.unfinished(source):
-                self._show(affect, request)
+        self._mood.configure(EmotionalSpace(expressions.values(), self._channels, self._settings.method), self._profile)
+        for held in self._held.unfinished():
+            # A point that is held for a while keeps its end, and a course under a profile runs out as planned.
+            if held.hold < 0.0:
+                self._show(request_from_message(held, None), unless=held)
+            elif not (self._profile or len(held.times)):
+                self._show(request_from_message(held, from_stamp(held.start) / 1e9), unless=held)
 
     def _on_affect(self, affect: msg.Affect) -> None:
-        request = msg.MotionRequest(
-            source=affect.source or DEFAULT_SOURCE,
-            id=affect.id,
-            priority=affect.priority,
-            names=self._facial_names,
-            attack=affect.attack,
-            hold=affect.hold,
-            release=affect.release,
-        )
-        self._show(affect, request)
+        envelope = {"attack": affect.attack, "hold": affect.hold, "release": affect.release}
+        source = affect.source or DEFAULT_SOURCE
+        self._show(Request(source, id=affect.id, priority=affect.priority, affect=_point(affect), **envelope))
 
-    def _show(self, affect: msg.Affect, request: msg.MotionRequest) -> None:
-        try:
-            if not math.isfinite(affect.attack + affect.hold + affect.release):
+    def _on_joy(self, joy: Joy) -> None:
+        with self._events.refusing(JOYSTICK.source):
+            point = self._settings.point(joy.axes, joy.buttons)
+            if point:
+                self._show(replace(JOYSTICK, affect=point))
+            elif self._joystick_steers:
+                self._send(request_to_message(replace(JOYSTICK, mode=Mode.CANCEL)))
+            self._joystick_steers = bool(point)
+
+    def _show(self, request: Request, unless: msg.MotionRequest | None = None) -> None:
+        with self._events.refusing(request.source, request.id):
+            if not math.isfinite(request.attack + request.hold + request.release):
                 raise HefesError("attack, hold or release is not a finite number")
-            values = float32s(self._pose(affect))
-        except HefesError as error:
-            self._events.publish([Event(EventKind.REFUSED, request.source[:MAX_SOURCE_LENGTH], request.id, str(error))])
-            return
-        if values != request.values:
-            request.values = values
-            self._requests.publish(request)
-            self._held.remember(request)
-            self._latest.pop(request.source, None)
-            self._latest[request.source] = affect
-            if len(self._latest) > MAX_SOURCES:
-                del self._latest[next(iter(self._latest))]
+            targets = self._mood.request(request.affect, request.source, self._now())
+            message = request_to_message(
+                replace(request, names=targets.names, values=targets.values, times=targets.times)
+            )
+            if unless is None or message.values != unless.values:
+                self._send(message)
 
-    def _on_morph(self, call: srv.Morph.Request, answer: srv.Morph.Response) -> srv.Morph.Response:
+    def _send(self, message: msg.MotionRequest) -> None:
+        self._requests.publish(message)
+        self._held.remember(message)
+
+    def _on_morph(self, call: srv.Morph.Request, _: srv.Morph.Response) -> srv.Morph.Response:
         try:
-            answer.values, answer.names, answer.success = float32s(self._pose(call)), self._facial_names, True
+            targets = self._mood.request(_point(call), call.source, self._now())
         except HefesError as error:
-            answer.message = str(error)
-        return answer
+            return srv.Morph.Response(message=str(error))
+        values, times = float32s(targets.values), float32s(targets.times)
+        return srv.Morph.Response(success=True, names=targets.names, values=values, times=times)
 
-    def _pose(self, point: msg.Affect | srv.Morph.Request) -> Floats:
-        dominance = point.dominance if point.use_dominance else None
-        return self._space.pose(point.valence, point.arousal, dominance)[self._facial]
+    def _now(self) -> float:
+        return self.get_clock().now().nanoseconds / 1e9
+
+
+def _point(message: msg.Affect | srv.Morph.Request) -> tuple[float, ...]:
+    return (message.valence, message.arousal, message.dominance)[: 3 if message.use_dominance else 2]
 
 
 create = MorphingNode

@@ -26,10 +26,12 @@ ARGUMENTS = {
 }
 
 # These must agree between the nodes that take them, so a value given to one goes to all.
+_LIBRARY_USERS = ("synthesis", "animation", "morphing", "mirror", "player")
 _SHARED = {
-    "calibration": ("servo_display", "animation", "morphing"),
-    "library": ("synthesis", "animation", "morphing"),
-    "builtin_expressions": ("synthesis", "animation", "morphing"),
+    "calibration": ("servo_display", "animation", "morphing", "behavior", "speech", "mirror", "player"),
+    "library": _LIBRARY_USERS,
+    "builtin_expressions": _LIBRARY_USERS,
+    "player": ("speech", "player"),
 }
 
 

@@ -8,17 +8,25 @@ from typing import Any
 import rclpy
 from rclpy.client import Client
 from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node
 from rclpy.parameter import Parameter
 from rclpy.signals import SignalHandlerOptions
 
 from hefes_ros.base.errors import HefesError
 
 # A call that DDS lost while connecting is never answered, so an unanswered one is repeated.
-_REPEAT_AFTER_S = 2.0
+REPEAT_AFTER_S = 2.0
 
 
 class NoAnswerError(HefesError):
     """The node that should answer is not running, or is out of reach."""
+
+
+def no_answer(node: Node, name: str, timeout_s: float) -> NoAnswerError:
+    return NoAnswerError(
+        f"nothing answered on {node.get_namespace().rstrip('/')}/{name} within {timeout_s:g} s. "
+        "Is the face running (`hefes up sim`), under that namespace and with the same ROS_DOMAIN_ID?"
+    )
 
 
 class BackgroundNode:
@@ -55,14 +63,10 @@ class BackgroundNode:
             answered = threading.Event()
             future = client.call_async(request)
             future.add_done_callback(lambda _, answered=answered: answered.set())
-            if answered.wait(min(left_s, _REPEAT_AFTER_S)):
+            if answered.wait(min(left_s, REPEAT_AFTER_S)):
                 return future.result()
             client.remove_pending_request(future)
-        service = f"{self.node.get_namespace().rstrip('/')}/{client.srv_name}"
-        raise NoAnswerError(
-            f"nothing answered on {service} within {timeout_s:g} s. "
-            "Is the face running (`hefes up sim`), under that namespace and with the same ROS_DOMAIN_ID?"
-        )
+        raise no_answer(self.node, client.srv_name, timeout_s)
 
     def close(self) -> None:
         if not self._closed.is_set():

@@ -45,6 +45,7 @@ def request_from_message(message: msg.MotionRequest, start: float | None) -> Req
         hold=message.hold,
         release=message.release,
         id=message.id,
+        affect=message.affect,
     )
 
 
@@ -52,7 +53,7 @@ def request_to_message(request: Request) -> msg.MotionRequest:
     """The request's `start` is in seconds of ROS time."""
     if not (0 <= request.priority <= 255 and 0 <= request.mode <= 255 and 0 <= request.id < 2**32):
         raise HefesError("priority and mode must lie in 0..255, and id in 0..4294967295")
-    if request.start is not None and not 0 <= request.start < 2**31:
+    if request.start is not None and not -(2**31) < request.start < 2**31:
         raise HefesError(f"start {request.start} is not a ROS time in seconds")
     numbers = ("intensity", "attack", "decay", "sustain", "hold", "release")
     return msg.MotionRequest(
@@ -64,6 +65,7 @@ def request_to_message(request: Request) -> msg.MotionRequest:
         names=[str(name) for name in request.names],
         values=float32s(request.values),
         times=float32s(request.times),
+        affect=float32s(request.affect),
         start=to_stamp(round((request.start or 0.0) * NANOSECONDS)),
         **dict(zip(numbers, array("f", [getattr(request, name) for name in numbers]), strict=True)),
     )

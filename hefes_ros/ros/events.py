@@ -2,13 +2,15 @@
 
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from rclpy.node import Node
 
 from hefes_ros import msg
+from hefes_ros.animation.motion import MAX_SOURCE_LENGTH
 from hefes_ros.animation.request import Event, EventKind
-from hefes_ros.base.errors import quoted
+from hefes_ros.base.errors import HefesError, quoted
 from hefes_ros.ros import qos
 
 _LOG_INTERVAL_S = 1.0
@@ -32,6 +34,14 @@ class EventPublisher:
         for event in events:
             if event.kind == EventKind.REFUSED:
                 self._log(event)
+
+    @contextmanager
+    def refusing(self, source: str, request_id: int = 0) -> Iterator[None]:
+        """Turns a HefesError into a REFUSED event, for input that never becomes a request."""
+        try:
+            yield
+        except HefesError as error:
+            self.publish([Event(EventKind.REFUSED, source[:MAX_SOURCE_LENGTH], request_id, str(error))])
 
     def _log(self, refusal: Event) -> None:
         if time.monotonic() - self._logged_at < _LOG_INTERVAL_S:

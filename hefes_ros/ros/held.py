@@ -42,14 +42,24 @@ class _Held:
 class HeldRequests:
     """A new run is first greeted on `submit`: until it answers, DDS may not have connected `request` either."""
 
-    def __init__(self, node: Node, send: Callable[[msg.MotionRequest], object] | None = None) -> None:
-        """Create it after the publisher behind `send`. Without one, requests go through `submit`."""
+    def __init__(
+        self,
+        node: Node,
+        send: Callable[[msg.MotionRequest], object] | None = None,
+        on_ended: Callable[[str], object] = lambda _: None,
+    ) -> None:
+        """Create it after the publisher behind `send`. Without one, requests go through `submit`.
+
+        `on_ended` is told of each source, of any sender, that no longer has a live request.
+        """
         self._node = node
         self.submit = node.create_client(srv.Submit, "submit", qos_profile=qos.COMMANDS)
         self._send = send or (lambda request: self.submit.call_async(srv.Submit.Request(request=request)))
         self._held: dict[str, list[_Held]] = {}
         self._lock = threading.RLock()
         self._calls_under_way = 0
+        self._on_ended = on_ended
+        self._live_sources: set[str] = set()
         self._announced_run = self._greeted_run = ""
         self._greeting: Future | None = None
         self._greeted_at = 0.0
@@ -73,11 +83,11 @@ class HeldRequests:
             if len(self._held) > MAX_SOURCES:
                 del self._held[next(iter(self._held))]
 
-    def unfinished(self, source: str) -> list[msg.MotionRequest]:
+    def unfinished(self) -> list[msg.MotionRequest]:
         """As they would be sent again."""
         with self._lock:
             now_ns = self._node.get_clock().now().nanoseconds
-            return [held.repeated() for held in _unfinished(self._held.get(source, []), now_ns)]
+            return [held.repeated() for entries in self._held.values() for held in _unfinished(entries, now_ns)]
 
     @contextmanager
     def calling(self) -> Iterator[None]:
@@ -94,6 +104,9 @@ class HeldRequests:
         if message.run_id != self._announced_run:
             self._announced_run = message.run_id
             self._timer.reset()
+        ended, self._live_sources = self._live_sources.difference(message.sources), set(message.sources)
+        for source in ended:
+            self._on_ended(source)
         live = set(zip(message.sources, message.ids, strict=False))
         with self._lock:
             for source, entries in self._held.items():

@@ -11,6 +11,7 @@ from hefes_ros.base.errors import HefesError
 from hefes_ros.base.settings import Settings, setting
 from hefes_ros.facs.channels import STANDARD, ChannelSet
 from hefes_ros.facs.expression import Expression
+from hefes_ros.robot.calibration import Calibration
 from hefes_ros.robot.calibration_file import read_calibration
 from hefes_ros.ros import qos
 from hefes_ros.ros.conversions import library_from_message
@@ -28,7 +29,12 @@ class FaceParameters(LibraryParameters):
     calibration: str = setting("", "A calibration file, read for the channels that it declares.")
 
     def channels(self) -> ChannelSet:
-        return read_calibration(Path(self.calibration).expanduser()).channels if self.calibration else STANDARD
+        calibration = calibration_if_named(self.calibration)
+        return calibration.channels if calibration else STANDARD
+
+
+def calibration_if_named(path: str) -> Calibration | None:
+    return read_calibration(Path(path).expanduser()) if path else None
 
 
 def follow_library(node: Node, parameters: LibraryParameters, use: Callable[[Mapping[str, Expression]], None]) -> None:

@@ -10,7 +10,7 @@ from hefes_ros.facs.expression import AffectPoint, Expression, check_action_unit
 from hefes_ros.facs.notation import parse_notation
 
 VERSION = 1
-_OPTIONAL_KEYS = ("version", "name", "description", "valence", "arousal", "dominance", "robot_channels")
+_OPTIONAL_KEYS = ("name", "description", "valence", "arousal", "dominance", "robot_channels")
 
 
 def read(path: Path) -> Expression:
@@ -35,10 +35,7 @@ def dumps(expression: Expression) -> str:
 
 
 def _expression(entry: Field, default_name: str) -> Expression:
-    for key, value in entry.entries().items():
-        if key.casefold() == "version":  # first, since a newer format may have keys that this one lacks
-            value.check_version(VERSION)
-    fields = entry.fields(required=("action_units",), optional=_OPTIONAL_KEYS)
+    fields = entry.versioned_fields(VERSION, required=("action_units",), optional=_OPTIONAL_KEYS)
     axes = {axis: fields[axis].number(-1, 1) for axis in AffectPoint._fields if axis in fields}
     if axes and not {"valence", "arousal"} <= axes.keys():
         raise entry.error("give both valence and arousal, or no coordinates at all")

@@ -1,0 +1,76 @@
+"""`hefes play`: a timeline or a recording on a running face, or a command to one that is playing."""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import Any
+
+from hefes_ros.base.discovery import keep_local_by_default
+from hefes_ros.base.errors import HefesError
+from hefes_ros.base.signals import stop_on_signals
+from hefes_ros.cli.live_options import add_live_options, priority
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", nargs="?", type=Path, help="on the machine of the face; Ctrl-C cancels it")
+    parser.add_argument("--loop", action="store_true")
+    parser.add_argument("--speed", type=float, help="0.05..20; without a file, for what is playing")
+    parser.add_argument("--seek", type=float, metavar="S", help="where to begin; without a file, where to go")
+    parser.add_argument("--pause", action="store_true", help="hold what is playing still")
+    parser.add_argument("--resume", action="store_true")
+    parser.add_argument("--priority", type=priority, default="normal", help="0..255 or a name (default: normal)")
+    parser.add_argument("--source", default="player", help="a new file replaces its source's last one")
+    add_live_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    # In the order in which they are carried out.
+    commands = {
+        "PAUSE": arguments.pause or None,
+        "SEEK": arguments.seek,
+        "SPEED": arguments.speed,
+        "RESUME": arguments.resume or None,
+    }
+    given = {command: float(value) for command, value in commands.items() if value is not None}
+    if (arguments.pause or arguments.resume) if arguments.file else not given:
+        raise HefesError("give a file to play, or else --pause, --resume, --seek or --speed for what is playing")
+    keep_local_by_default()
+    from hefes_ros import action, srv
+    from hefes_ros.ros.actions import run_goal
+    from hefes_ros.ros.background import BackgroundNode
+
+    with stop_on_signals() as stop, BackgroundNode("hefes_play", arguments.namespace) as ros:
+        if arguments.file is None:
+            client = ros.node.create_client(srv.ControlPlayback, "control_playback")
+            for command, value in given.items():
+                call = srv.ControlPlayback.Request(value=value, source=arguments.source)
+                call.command = getattr(call, command)
+                if not (answer := ros.call(client, call, arguments.timeout)).success:
+                    raise HefesError(answer.message)
+            print(f"at {answer.position:.2f} s")
+            return 0
+        goal = action.Play.Goal(path=str(arguments.file.absolute()), source=arguments.source, loop=arguments.loop)
+        goal.priority, goal.speed, goal.position = (
+            int(arguments.priority),
+            given.get("SPEED", 1.0),
+            given.get("SEEK", 0.0),
+        )
+        result = run_goal(ros.node, action.Play, "play", goal, arguments.timeout, stop, _show_progress)
+    _show("")
+    if stop.is_set():
+        return 130
+    if not result.completed:
+        raise HefesError(result.message)
+    if result.message:
+        print(f"hefes play: {result.message}", file=sys.stderr)
+    return 0
+
+
+def _show_progress(feedback: Any) -> None:
+    loops, paused = f", loop {feedback.loops + 1}" if feedback.loops else "", ", paused" if feedback.paused else ""
+    _show(f"{feedback.position:.1f} of {feedback.duration:.1f} s{loops}{paused}" if feedback.duration else "loading")
+
+
+def _show(text: str) -> None:
+    if sys.stderr.isatty():
+        print(f"\r\033[K{text}", end="", file=sys.stderr, flush=True)

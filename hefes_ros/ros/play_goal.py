@@ -1,0 +1,56 @@
+"""One goal of the `play` action, from loading its file to its result."""
+
+import threading
+from concurrent import futures
+
+from rclpy.action.server import ServerGoalHandle
+from rclpy.task import Future
+
+from hefes_ros.action import Play
+from hefes_ros.base.errors import HefesError
+from hefes_ros.behavior.speech.player import Player
+from hefes_ros.timeline.loading import load
+from hefes_ros.timeline.playback import Playback
+from hefes_ros.timeline.timeline import Stage, Timeline
+
+DEFAULT_SOURCE = "player"
+
+
+class PlayGoal:
+    def __init__(self, handle: ServerGoalHandle, result: Future, stage: Stage, sound: Player) -> None:
+        self.handle, self.result, self.sound = handle, result, sound
+        self.source = handle.request.source or DEFAULT_SOURCE
+        self.playback: Playback | None = None
+        self._loaded: futures.Future[Timeline] = futures.Future()
+        threading.Thread(target=self._load, args=(stage,), daemon=True).start()
+
+    def begin_if_loaded(self, now: float) -> None:
+        """Raises what the reader raised."""
+        if self.playback is None and self._loaded.done():
+            goal = self.handle.request
+            options = (self.source, goal.priority, goal.speed, goal.loop, goal.position)
+            self.playback = Playback(self._loaded.result(), now, *options)
+
+    def report(self, now: float) -> None:
+        """Also while loading, as a sign of life."""
+        feedback = Play.Feedback()
+        if playback := self.playback:
+            feedback.loops, feedback.position = playback.progress(now)
+            feedback.duration, feedback.paused = float(playback.timeline.duration), playback.is_paused
+        self.handle.publish_feedback(feedback)
+
+    def conclude(self, completed: bool, message: str) -> None:
+        if completed:
+            self.handle.succeed()
+        else:
+            self.sound.stop()
+            self.handle.canceled() if self.handle.is_cancel_requested else self.handle.abort()
+        self.result.set_result(Play.Result(completed=completed, message=message))
+
+    def _load(self, stage: Stage) -> None:
+        try:
+            self._loaded.set_result(load(self.handle.request.path, self.handle.request.timeline, stage))
+        except HefesError as error:
+            self._loaded.set_exception(error)
+        except Exception as error:  # a fault in a reader must end the goal, and not leave it waiting for ever
+            self._loaded.set_exception(HefesError(f"it could not be loaded: {error!r}"))

@@ -1,0 +1,1 @@
+"""A timeline resolves to motion requests, which serve live play, rendering and export alike."""

@@ -1,0 +1,53 @@
+"""A recording as a timeline that a person can read and edit: a few keys to each curve."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from hefes_ros.base.errors import FileError
+from hefes_ros.base.files import MEGABYTE, write_atomically
+from hefes_ros.base.yaml_file import to_yaml
+from hefes_ros.facs.channels import Floats
+from hefes_ros.facs.recording import Recording
+from hefes_ros.timeline.keyframes import unbroken_runs
+from hefes_ros.timeline.reading import MAX_BYTES, VERSION
+
+TOLERANCE = 0.005
+
+
+def timeline_text(tracks: dict[str, list[dict[str, Any]]], **header: Any) -> str:
+    return to_yaml({"version": VERSION, **header, "tracks": tracks}, compact_leaves=True)
+
+
+def write_timeline(recording: Recording, path: Path) -> None:
+    """Its curves stay within TOLERANCE of the recording at each of its frames. A gap parts two clips."""
+    clips = []
+    for columns, rows in unbroken_runs(recording):
+        times, first = np.unique(np.round(recording.times[rows] - recording.times[rows[0]], 4), return_index=True)
+        curves = {recording.names[c]: _keys(times, recording.values[rows[first], c]) for c in columns}
+        clips.append({"at": round(float(recording.times[rows[0]]), 4), "curves": curves})
+    if not clips:
+        raise FileError(path, "would be empty, since no channel has a value")
+    text = timeline_text({"recorded": sorted(clips, key=lambda clip: clip["at"])})  # type: ignore[arg-type, return-value]
+    if len(text) > MAX_BYTES:
+        raise FileError(path, f"would pass the limit of {MAX_BYTES // MEGABYTE} MB; a .csv holds it, and plays too")
+    write_atomically(path, text)
+
+
+def _keys(times: Floats, values: Floats) -> dict[float, float]:
+    """Adds the worst-fitting frame of each piece until the curve through the keys fits."""
+    from scipy.interpolate import PchipInterpolator
+
+    rounded = np.round(values, 4) + 0.0
+    is_key = np.zeros(len(times), dtype=bool)
+    is_key[[0, -1]] = True
+    while len(times) > 2:
+        keys = np.flatnonzero(is_key)
+        errors = np.abs(PchipInterpolator(times[keys], rounded[keys])(times) - values)
+        if errors.max() <= TOLERANCE:
+            break
+        worst_in_piece = np.maximum.reduceat(errors, keys)[np.cumsum(is_key) - 1]
+        candidates = np.flatnonzero((errors == worst_in_piece) & (errors > TOLERANCE))
+        is_key[candidates[np.unique(keys.searchsorted(candidates), return_index=True)[1]]] = True
+    return dict(zip(times[is_key].tolist(), rounded[is_key].tolist(), strict=True))
