@@ -24,7 +24,7 @@ _LANDMARKS = tuple(f"{axis}{point}" for point in (0, 16, 30, 36, 45) for axis in
 
 def recognises(table: Table) -> bool:
     has_units = any(re.fullmatch(r"au\d+", key) for key in table.keys)
-    return table.has("facerectx") or (has_units and table.has("frame") and not table.has("time"))
+    return table.has("facerectx") or (has_units and table.has("frame") and not {"time", "timestamp"} & {*table.keys})
 
 
 def read(table: Table, reading: Reading) -> Recording:
