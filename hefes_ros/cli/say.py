@@ -37,8 +37,9 @@ def run(arguments: argparse.Namespace) -> int:
     keep_local_by_default()
     from std_srvs.srv import Trigger
 
+    from hefes_ros.action import Say
+    from hefes_ros.ros.actions import run_goal
     from hefes_ros.ros.background import BackgroundNode
-    from hefes_ros.ros.speech_client import say
 
     if arguments.stop:
         with BackgroundNode("say", arguments.namespace) as ros:
@@ -47,7 +48,7 @@ def run(arguments: argparse.Namespace) -> int:
     goal = _from_files(arguments.file) if arguments.file else _from_text(arguments)
     goal.interrupt = arguments.interrupt
     with stop_on_signals() as stop, BackgroundNode("say", arguments.namespace) as ros:
-        result = say(ros.node, goal, arguments.timeout, stop)
+        result = run_goal(ros.node, Say, "say", goal, arguments.timeout, stop)
     if stop.is_set():
         return 130
     if not result.success:
