@@ -25,13 +25,17 @@ _ACTION_UNITS = {
     "sneerright": (None, "AU9R"),
     "lipupperleft": ("AU10L", None),
     "lipupperright": (None, "AU10R"),
-    "liplowerleft": ("AU16L", None),
-    "liplowerright": (None, "AU16R"),
     "liplowercenter": (None, "AU17"),
     "eyelidsupper": (None, "AU5"),
     "eyelidslower": (None, "AU7"),
 }
-_ALSO = {"jaw": {"AU27": "max", "AU25": "15% max"}}  # for expressions from elsewhere; an import never sets them
+# For expressions from elsewhere; an import never sets these. The robot's own expressions nearly all take the left of
+# the lower lip to its limit, which on another face would be a grimace.
+_ALSO = {
+    "jaw": {"AU27": "max", "AU25": "15% max"},
+    "liplowerleft": {"AU16L": "min"},
+    "liplowerright": {"AU16R": "50% max"},
+}
 _SHUT_AT = {"eyelidsupper": "min", "eyelidslower": "max"}
 # The angle, and the end that its positive side leads to. The first four are as in the controller's source.
 _ANGLES = {

@@ -1,6 +1,6 @@
 """A head's calibration: which servos it has, where they are plugged in, and what each channel does to them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -36,6 +36,7 @@ class Calibration:
         self.servos = tuple(servo for line in self.lines for servo in line.servos)
         self.boards = tuple(board for line in self.lines for board in line.boards)
         self.index = {servo.name: index for index, servo in enumerate(self.servos)}
+        _check_ports(self.boards)
         for line in self.lines:
             _check_line(line)
         self.mapping = mapping.Mapping(self.servos, channels)
@@ -61,8 +62,9 @@ class Calibration:
     def rewired(self, driver: str = "", port: str = "", baud: int = 0) -> "Calibration":
         """`driver` puts every servo on one board of that kind. `port` and `baud` replace those of the file."""
         servos = self._on_one_board(driver) if driver else self.servos
-        if port and not driver and len(self.lines) > 1:
-            names = ", ".join(board.name for board in self.boards)
+        wired = [board for board in self.boards if not board.driver.is_ros]
+        if port and not driver and not _can_share_a_port(wired):
+            names = ", ".join(board.name for board in wired)
             raise HefesError(
                 f"one port cannot serve the boards {names}; give each its port in the calibration, "
                 "or name a driver too, which puts every servo on that one board"
@@ -123,14 +125,21 @@ def _lines(servos: tuple[Servo, ...]) -> tuple[Line, ...]:
     return tuple(lines)
 
 
+def _can_share_a_port(boards: Sequence[Board]) -> bool:
+    places = {board.address if "address" in board.driver.options else board.device for board in boards} - {None}
+    return len(boards) < 2 or (len(places) == len(boards) and len({(b.driver, b.baud) for b in boards}) == 1)
+
+
+def _check_ports(boards: Sequence[Board]) -> None:
+    for place in {board.port or board.topic for board in boards} - {""}:
+        if not _can_share_a_port(sharing := [board for board in boards if place in (board.port, board.topic)]):
+            raise HefesError(
+                f"boards {quoted(sharing[0].name)} and {quoted(sharing[1].name)} share {quoted(place)}. Only PCA9685s "
+                "with different addresses can, and Maestros with different device numbers, all at one baud rate"
+            )
+
+
 def _check_line(line: Line) -> None:
-    boards = line.boards
-    devices = {board.device for board in boards if board.device is not None}
-    if len(boards) > 1 and (len(devices) < len(boards) or len({board.baud for board in boards}) > 1):
-        raise HefesError(
-            f"boards {quoted(boards[0].name)} and {quoted(boards[1].name)} share a port. Only PCA9685s with different "
-            "addresses can, and Maestros with different device numbers and one baud rate"
-        )
     if "topic" in line.board.driver.options and not line.board.topic:
         raise HefesError(f"board {quoted(line.name)} needs the `topic` on which its controller takes commands")
     users: dict[tuple[str, int], str] = {}

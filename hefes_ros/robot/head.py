@@ -52,10 +52,9 @@ class Head:
         self.calibration, self.settings = calibration, settings or HeadSettings()
         mapping, count = calibration.mapping, len(calibration.servos)
         self.goals = Goals(calibration)
-        self.positions = np.clip(
-            mapping.neutral if last_positions is None else last_positions, mapping.lowest, mapping.highest
-        )
-        self._velocities = np.zeros(count)
+        start = np.clip(mapping.neutral if last_positions is None else last_positions, mapping.lowest, mapping.highest)
+        self._state = np.array([start, np.zeros(count), start])
+        self.positions = self._state[0]
         self._everyone, self._nobody = np.ones(count, dtype=bool), np.zeros(count, dtype=bool)
         self.links = [self._link(line, port_for(line)) for line in calibration.lines]
         self.is_active = self.is_following = self._is_parking = self._is_parked = self._is_giving_way = False
@@ -76,6 +75,10 @@ class Head:
     @property
     def has_had_input(self) -> bool:
         return self._input_at > -math.inf
+
+    @property
+    def frames(self) -> int:
+        return sum([link.frames for link in self.links])
 
     def activate(self) -> None:
         self._input_at = -math.inf
@@ -158,12 +161,12 @@ class Head:
             link.close()
 
     def _link(self, line: Line, port: Port) -> Link:
-        motion = Motion(line.servos, self.positions[line.span], self._velocities[line.span])
+        motion = Motion(line.servos, self._state[:, line.span])
         return Link(line, port, motion, partial(self._goals_of, line.span), 1.0 / self.settings.rate)
 
     def _goals_of(self, span: slice) -> Floats:
         wanted = self.goals.positions
-        allowed = self.calibration.oppositions.give_way(wanted, self.positions, self._velocities)
+        allowed = self.calibration.oppositions.give_way(wanted, self._state)
         self._is_giving_way |= allowed is not wanted
         return allowed[span]
 

@@ -13,6 +13,7 @@ _PROBE_S = 0.5
 _BOARD_TIMEOUTS_S = (0.1, 0.15, 0.25)
 _BUS_TIMEOUTS_S = (0.04, 0.06, 0.1)
 _DEAD_BUS_SERVOS = 3  # this many silent in a row: it is the bus that is down
+_MOST_MISMATCHES = 5
 _MOST_RESTARTS = 2  # for an output that never comes on
 
 
@@ -25,7 +26,7 @@ class Inspector:
         self._driven: set[int] = set()
         self._released: set[int] = set()
         self._rota: list[int] = []  # the driven servos whose boards answer
-        self._turn = 0
+        self._turn = self._mismatches = 0
         self._confirmed: dict[int, int] = {}  # the count at which an output was last read back as sent
         self._restarts = [0] * len(self._everyone)
         self._probe: tuple[int, int] | None = None
@@ -147,13 +148,17 @@ class Inspector:
         if index not in self._driven:
             return [index] if reading.is_on and index in self._released and self._protocol.release([index]) else []
         if self._is_as_sent(reading, count):
-            self._confirmed[index], self._restarts[index] = count, 0
+            self._confirmed[index], self._restarts[index], self._mismatches = count, 0, 0
             return []
         again = yield from self._wire.ask(self._checks[index], self._timeouts_s)
         if again is None:
             return health.with_board(index)
         if self._is_as_sent(again, count) or not (self._protocol.has_checksum or self._agree(reading, again)):
-            return []  # noise, or a board that is still on its way under speed limits of its own
+            self._mismatches += 1
+            if self._mismatches >= _MOST_MISMATCHES:
+                cause = "its readings keep changing: the line is noisy, or the board has speed limits of its own"
+                health.note_fault(index, Status(Level.WARN, cause), now)
+            return []
         if again.is_on and self._confirmed.get(index) != count:
             sent = count * self._protocol.step
             cause = f"the board puts out {again.position:g} us for {sent:g}; widen the limits stored on the board"
@@ -175,10 +180,12 @@ class Inspector:
         if wire.now < self.due_at:
             wire.write(frame)
             return []
-        received, probe = wire.port.read(), self._probe
-        index = min(self._driven)
+        received, index = wire.port.read(), min(self._driven)
+        probe, self.due_at = self._probe, wire.now + _PROBE_S
+        reading = self._checks[probe[0]].parse(received) if probe else None
+        if probe and reading and (not reading.is_on or self._is_as_sent(reading, probe[1])):
+            wire.write(frame)
+            return self._health.with_board(probe[0])
         wire.write(frame + self._checks[index].data)
-        self._probe, self.due_at = (index, counts[index]), wire.now + _PROBE_S
-        if probe is None or (reading := self._checks[probe[0]].parse(received)) is None:
-            return []
-        return self._health.with_board(index) if not reading.is_on or self._is_as_sent(reading, probe[1]) else []
+        self._probe = index, counts[index]
+        return []

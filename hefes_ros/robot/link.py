@@ -24,6 +24,8 @@ _REOPEN_S = 0.25
 _RETRY_S = 0.25
 _RETRY_BESIDE_OTHERS_S = 2.0  # asking for a missing servo holds the others up
 _LEAST_GAP_S = 0.002
+_JITTER_S = 0.003
+_DRAIN_S = 0.03  # for an adapter to empty, before its port may be closed
 _OWN_SPEED_MARGIN = 1.5  # a bus servo's own speed limit is a second fence, and must not make it lag
 
 
@@ -46,11 +48,13 @@ class Link:
         self.has_been_driven = self._nobody.copy()
         self._retry_at = np.zeros(len(line.servos))
         self._to_reboot: list[int] = []
+        self._newcomers: list[int] = []
         self._slowed: list[int] = []
         self._slowed_until = 0.0
         self._chores_at = 0.0
         self._has_news = self._is_moving = False
-        self._arrival = self._frame_at = -math.inf
+        self._arrival = self._frame_at = self._released_at = -math.inf
+        self._usual_delay_s = PAUSE_S
         self.frames = 0
         self._life = self._live()
 
@@ -72,7 +76,7 @@ class Link:
             return
         self._may_drive, self._must_release = may_drive, must_release
         self._chores_at, self._has_news = -math.inf, True
-        self.motion.set_free(self.is_driven & may_drive)
+        self._free_the_driven()
 
     def reboot_faulty(self) -> list[str]:
         faulty = self.health.servo_faults()
@@ -88,8 +92,14 @@ class Link:
         """Whether all that can reach the board has left for it."""
         if not self.health.is_open:
             return True
-        is_pending = self.motion.under_way(self._goals()).any() or (self._must_release & ~self._is_released).any()
-        return not is_pending and self._wire.now >= self._arrival
+        is_starting = self._may_drive & ~self.is_driven & ~self.health.is_silent
+        is_pending = (
+            self.motion.under_way(goals := self._goals())
+            | (is_starting & (goals != self.motion.positions))
+            | (self._must_release & ~self._is_released)
+        )
+        is_on_the_wire = self._wire.now < max(self._arrival, self._released_at) + _DRAIN_S
+        return not (is_pending.any() or self._newcomers or is_on_the_wire)
 
     def close(self) -> None:
         self._life.close()
@@ -125,17 +135,35 @@ class Link:
         if wire.now >= self._chores_at:
             yield from self._do_chores()
             return
-        frame = self._next_frame() if wire.now >= frame_at else b""
+        frame = b""
+        if wire.now >= frame_at:
+            frame = self.next_frame(wire.now)
+            if self._newcomers:
+                self._newcomers, self._has_news = [], True
+                self._arrival = max(self._arrival, wire.now)
+                self._free_the_driven()
+        early_s = self._arrival - wire.now - len(frame) * self._protocol.byte_s
+        if frame and early_s > _JITTER_S and not self.motion.is_unlimited:
+            yield from wire.sleep(early_s)  # it came out shorter than planned, and must not arrive before its time
         if frame or wire.now >= inspector.due_at:
             lost = yield from inspector.send_and_check(frame, self._counts)
-            if wire.now > self._arrival + PAUSE_S and frame:  # it may only just have arrived
-                self.motion.halt()
-                self._arrival = wire.now
             self._lose(lost)
+            if frame:
+                self._note_delivery()
 
-    def _next_frame(self) -> bytes:
+    def _note_delivery(self) -> None:
+        """If the answer took longer than usual, the frame may have too, and the next step must be that much smaller."""
+        self.motion.confirm()
+        delay_s = max(0.0, self._wire.now - self._arrival)
+        self._usual_delay_s = min(delay_s, self._usual_delay_s + _JITTER_S / 10)
+        if delay_s > self._usual_delay_s + _JITTER_S:
+            self._arrival += delay_s - self._usual_delay_s
+        if delay_s > self._usual_delay_s + PAUSE_S:
+            self.motion.halt()
+
+    def next_frame(self, now: float) -> bytes:
         """Advances the motion to the moment at which the frame will have crossed the wire."""
-        now, goals = self._wire.now, self._goals()
+        goals = self._goals()
         under_way = self.motion.under_way(goals).tolist()
         was_moving, self._is_moving, self._has_news = self._is_moving, True in under_way, False
         if not self._is_moving:
@@ -167,7 +195,7 @@ class Link:
         waiting = self._may_drive & ~self.is_driven
         if releasing := np.flatnonzero(self._must_release & ~self._is_released).tolist():
             wire.write(protocol.release(releasing))
-            self._arrival = wire.free_at
+            self._released_at = wire.free_at
             self._lose(releasing)
             self._is_released[releasing] = True
             self._inspector.released(releasing)
@@ -214,17 +242,29 @@ class Link:
         self.is_driven[starting] = self.has_been_driven[starting] = self._has_news = True
         self._is_released[starting] = False
         self._inspector.engaged(starting)
-        motion.set_free(self.is_driven & self._may_drive)
+        # Servos under way keep their timing, so the newcomers sit out the frame that spans this pause.
+        self._newcomers = (
+            self._newcomers + starting if motion.under_way(self._goals()).any() and self._is_moving else []
+        )
+        self._free_the_driven()
         motion.go_gently(is_gentle, self._goals())
         self.frames += 1
         data = self._protocol.cap_speeds(speeds) + self._protocol.engage(starting, self._counts)
+        motion.confirm()
         self._lose((yield from self._inspector.send_and_check(data, self._counts)))
-        self._arrival = max(wire.now, wire.free_at)
+        self._usual_delay_s = min(self._usual_delay_s, max(0.0, wire.now - wire.free_at) + _JITTER_S)
+        if not self._newcomers:
+            self._arrival = max(wire.now, wire.free_at)
+
+    def _free_the_driven(self) -> None:
+        is_free = self.is_driven & self._may_drive
+        is_free[self._newcomers] = False
+        self.motion.set_free(is_free)
 
     def _lose(self, indices: list[int]) -> None:
         """What these servos are doing is no longer known."""
         if indices:
             self.is_driven[indices] = self._is_released[indices] = False
             self._inspector.forget(indices)
-            self.motion.set_free(self.is_driven & self._may_drive)
+            self._free_the_driven()
             self._chores_at = -math.inf

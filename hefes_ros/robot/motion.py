@@ -14,10 +14,13 @@ _OPEN = 1e12  # stands in for no limit, since infinity would make NaNs
 
 
 class Motion:
-    """`positions` and `velocities` are views of the whole head's, and change in place."""
+    """`state` is a view of the whole head's, and changes in place.
 
-    def __init__(self, servos: Sequence[Servo], positions: Floats, velocities: Floats) -> None:
-        self.positions, self._velocities = positions, velocities
+    Its rows are the positions last sent, the velocities there, and the positions that are known to have arrived.
+    """
+
+    def __init__(self, servos: Sequence[Servo], state: Floats) -> None:
+        self.positions, self._velocities, self._confirmed = state
         self.full_speeds = np.array([min(servo.speed, _OPEN) for servo in servos])
         travels = np.array([servo.highest - servo.lowest for servo in servos])
         self.gentle_speeds = minimum(self.full_speeds / 2, travels / GENTLE_TRAVEL_S)
@@ -39,6 +42,9 @@ class Motion:
         self._is_gentle |= chosen
         self._end_gentle_moves(goals)
 
+    def confirm(self) -> None:
+        np.copyto(self._confirmed, self.positions, where=self._is_free)
+
     def halt(self) -> None:
         self._velocities[:] = 0.0
 
@@ -51,7 +57,7 @@ class Motion:
         So a servo passes its goal only if that has jumped to within its braking distance, and never passes a point
         at which it could have stopped before. Goals within the limits therefore keep it within them.
         """
-        if self._is_unlimited:
+        if self.is_unlimited:
             self.positions[:] = goals
             return
         half_dt_s = dt_s / 2
@@ -77,4 +83,4 @@ class Motion:
     def _refresh(self) -> None:
         self._speeds = np.where(self._is_gentle, self.gentle_speeds, self.full_speeds) * self._is_free
         self._any_gentle = bool(self._is_gentle.any())
-        self._is_unlimited = bool(minimum(self._speeds, self._accelerations).min() == _OPEN)
+        self.is_unlimited = bool(minimum(self._speeds, self._accelerations).min() == _OPEN)

@@ -21,17 +21,21 @@ class Oppositions:
                 self._scale(targets, first, limit / total)
                 self._scale(targets, second, limit / total)
 
-    def give_way(self, goals: Floats, positions: Floats, velocities: Floats) -> Floats:
-        """The goals, each held back until its opponent has let go. That one may be slower, or on a stalled board."""
+    def give_way(self, goals: Floats, state: Floats) -> Floats:
+        """The goals, each held back until its opponent has let go. That one may be slower, or on a stalled board.
+
+        `state` is that of motion.Motion.
+        """
         allowed = goals
         for first, second, limit in self._pairs:
             for mover, opponent in ((first, second), (second, first)):
                 wanted = self._servos[mover].effort(allowed.item(mover))
                 if wanted <= limit - 1.0:
                     continue
-                other, position, velocity = self._servos[opponent], positions.item(opponent), velocities.item(opponent)
+                other = self._servos[opponent]
+                position, velocity, confirmed = state[:, opponent].tolist()
                 stop = position + velocity * abs(velocity) / (2 * other.acceleration)
-                room = max(0.0, limit - max(other.effort(position), other.effort(stop)))
+                room = max(0.0, limit - max(other.effort(position), other.effort(stop), other.effort(confirmed)))
                 if wanted > room + 1e-9:
                     allowed = goals.copy() if allowed is goals else allowed
                     self._scale(allowed, mover, room / wanted)

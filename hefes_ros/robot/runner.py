@@ -26,7 +26,7 @@ class Runner:
         self.lock = threading.Lock()
         self.failure: Exception | None = None
         self._alarm = threading.Event()
-        self._wake_at = -math.inf
+        self._wake_at, self._frames_seen = -math.inf, 0
         self._give_up_at: float | None = None
         self._thread = threading.Thread(target=self._run, name="servos", daemon=True)
 
@@ -37,7 +37,7 @@ class Runner:
         with self.lock:
             if self.head.is_active and self.failure is None:
                 self.head.command(names, values, now := time.monotonic())
-                if self.head.step(now) < self._wake_at:
+                if self.head.step(now) < self._wake_at or self.head.frames != self._frames_seen:
                     self._alarm.set()
 
     @contextmanager
@@ -76,4 +76,5 @@ class Runner:
     def _step(self) -> bool:
         with self.lock:
             self._wake_at = self.head.step(now := time.monotonic())
+            self._frames_seen = self.head.frames
             return self._give_up_at is None or (now < self._give_up_at and not self.head.is_settled())

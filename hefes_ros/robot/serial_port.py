@@ -1,5 +1,6 @@
 """A serial port. pyserial opens it; its own reads and writes can wait or spin, so those go to the descriptor."""
 
+import fcntl
 import os
 import termios
 from concurrent.futures import Future
@@ -65,6 +66,8 @@ class SerialPort:
             self._opening.add_done_callback(lambda late: None if late.exception() else _close(late.result()))
         if self._serial.is_open:
             old = self._serial
+            with suppress(OSError):
+                fcntl.flock(self._descriptor, fcntl.LOCK_UN)  # now, since closing may take its time
             self._closing = in_background(lambda: _close(old))
         self._opening, self._serial, self._descriptor, self._unwritten = None, serial.Serial(), -1, b""
 

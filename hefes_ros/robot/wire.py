@@ -71,11 +71,11 @@ class Wire:
             yield due + _LOOK_AGAIN_S / 2
         received = b""
         while (reading := query.parse(received := (received + self.port.read())[-_MOST_KEPT_BYTES:])) is None:
-            if self.now > due + timeout_s:
+            if self.now >= due + timeout_s:
                 self.heard_noise = bool(received.replace(query.data, b""))
                 self._owes_replies = True
                 return None
-            yield self._next_look(due)
+            yield min(self._next_look(due), due + timeout_s)
         if self._owes_replies and self._replies_are_anonymous:
             yield from self._wait_for_quiet()
         self._owes_replies = False

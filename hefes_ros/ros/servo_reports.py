@@ -58,7 +58,7 @@ class Reporter:
     def report(self) -> None:
         now, head = time.monotonic(), self._runner.head
         with self._runner.lock:
-            frames = sum(link.frames for link in head.links)
+            frames = head.frames
             sent = head.sent() if frames != self._frames or now >= self._repeat_at else None
             found = findings(head) if now >= self._inspect_at else None
         if sent is not None:

@@ -64,6 +64,13 @@ def speed_violations(servo, track, jitter_s, speed=None):
     return found
 
 
+def snap_violations(servo, track):
+    """After a pause, however long, a servo goes on from where it was, give or take a frame that was lost."""
+    times, positions = np.array([entry for entry in track if entry[1] is not None]).reshape(-1, 2).T
+    is_snap = (np.diff(times) > 0.15) & (abs(np.diff(positions)) > servo.speed * 0.06 + resolution(servo))
+    return [f"{servo.name} snaps at {time:.3f} s" for time in times[1:][is_snap]]
+
+
 def acceleration_violations(servo, track, jitter_s, excused=()):
     """Between commands about 20, 40 and 80 ms apart. `excused` lists spans in which frames were cut off."""
     times, positions = np.array([entry for entry in track if entry[1] is not None]).reshape(-1, 2).T
@@ -95,7 +102,7 @@ def violations(calibration, history, jitter_s=0.004, excused=()):
         servo = calibration.servo(name)
         found += range_violations(servo, track)
         if np.isfinite(servo.speed):
-            found += speed_violations(servo, track, jitter_s)
+            found += speed_violations(servo, track, jitter_s) + snap_violations(servo, track)
         if np.isfinite(servo.acceleration):
             found += acceleration_violations(servo, track, jitter_s, excused)
     return found

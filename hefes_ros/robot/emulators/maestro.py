@@ -22,7 +22,7 @@ class EmulatedMaestro(SerialBoard):
     def __init__(self, devices: Mapping[int, bool] | None = None, limits_us: tuple[float, float] = (64, 4080)) -> None:
         super().__init__()
         self._devices = dict(devices or {12: False})
-        self._limits_us = limits_us
+        self.limits_us = limits_us
         self.errors = dict.fromkeys(self._devices, 0)
         self.speeds: dict[Hashable, int] = {}  # stored, not acted on
 
@@ -65,7 +65,7 @@ class EmulatedMaestro(SerialBoard):
             targets = data[1:] if command == 0x84 else data[2:]
             for channel, low, high in zip(channels, targets[::2], targets[1::2], strict=True):
                 width = (low + 128 * high) / 4
-                limited = min(max(width, self._limits_us[0]), self._limits_us[1])
+                limited = min(max(width, self.limits_us[0]), self.limits_us[1])
                 self.put(time, self._output(device, channel), limited if width else None)
         elif command == 0x87:
             self.speeds[self._output(device, data[0])] = data[1] + 128 * data[2]
