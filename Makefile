@@ -2,6 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 INTERFACES := $(wildcard msg/*.msg srv/*.srv action/*.action)
+PEERS := pypot==5.0.2 pandas python-dateutil pytz six tzdata pyPBD
 
 # The venv holds a ROS of its own, which a sourced one must not leak into.
 unexport ROS_DISTRO ROS_VERSION ROS_PYTHON_VERSION RMW_IMPLEMENTATION AMENT_PREFIX_PATH COLCON_PREFIX_PATH
@@ -22,7 +23,7 @@ lint: setup
 	$(BIN)/lint-imports --no-cache
 
 bench: setup
-	$(BIN)/pip install --quiet --no-deps --target build/peers --upgrade pypot==5.0.2
+	$(BIN)/pip install --quiet --no-deps --target build/peers --upgrade $(PEERS)
 	PYTHONPATH=build/peers $(BIN)/python -m bench
 
 setup: $(VENV)/installed

@@ -1,4 +1,4 @@
-"""`hefes convert IN OUT`: any recording that we read to any that we write."""
+"""`hefes convert IN OUT`: any recording or timeline that we read to any that we write."""
 
 import argparse
 import sys
@@ -10,11 +10,13 @@ from hefes_ros.cli.pose_options import add_calibration_option, add_library_optio
 from hefes_ros.facs.channels import STANDARD
 from hefes_ros.facs.recording import Recording
 from hefes_ros.formats.recordings import WRITERS, read_recording, write_recording
+from hefes_ros.timeline import TIMELINE_SUFFIXES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("input", type=Path, metavar="IN", help="a recording; its kind is recognised from its content")
-    parser.add_argument("output", type=Path, metavar="OUT")
+    parser.add_argument("input", type=Path, metavar="IN", help="a timeline (.yaml), or a recording of any known kind")
+    parser.add_argument("output", type=Path, metavar="OUT", help="a .csv, or a timeline (.yaml)")
+    parser.add_argument("--rate", type=float, default=50.0, help="frames a second taken from a timeline (default: 50)")
     parser.add_argument("--to", choices=WRITERS, help="our CSV, which is the default, or Live Link Face's")
     parser.add_argument("--overwrite", action="store_true", help="replace OUT if it is already there")
     add_recording_options(parser)
@@ -47,13 +49,32 @@ def read_input(path: Path, arguments: argparse.Namespace) -> Recording:
 
 def run(arguments: argparse.Namespace) -> None:
     _check_output(arguments)
-    recording = read_input(arguments.input, arguments)
+    is_from_timeline = arguments.input.suffix.lower() in TIMELINE_SUFFIXES
+    recording = _sample_timeline(arguments) if is_from_timeline else read_input(arguments.input, arguments)
     for note in recording.notes:
         print(f"hefes convert: {arguments.input}: {note}", file=sys.stderr)
-    for note in write_recording(recording, arguments.output, arguments.to or "csv"):
+    for note in _write(recording, arguments):
         print(f"hefes convert: {arguments.output}: {note}", file=sys.stderr)
     size = f"{len(recording.times):,} frames of {len(recording.names)} channels, {recording.times[-1]:.2f} s"
     print(f"wrote {arguments.output}: {size}")
+
+
+def _sample_timeline(arguments: argparse.Namespace) -> Recording:
+    from hefes_ros.timeline.reading import read_timeline
+    from hefes_ros.timeline.sampling import sample
+    from hefes_ros.timeline.timeline import Stage
+
+    stage = Stage.of(open_library(arguments).expressions, open_calibration(arguments))
+    return sample(read_timeline(arguments.input, stage), arguments.rate)
+
+
+def _write(recording: Recording, arguments: argparse.Namespace) -> list[str]:
+    if arguments.to or arguments.output.suffix.lower() not in TIMELINE_SUFFIXES:
+        return write_recording(recording, arguments.output, arguments.to or "csv")
+    from hefes_ros.timeline.writing import write_timeline
+
+    write_timeline(recording, arguments.output)
+    return []
 
 
 def _check_output(arguments: argparse.Namespace) -> None:
@@ -63,5 +84,5 @@ def _check_output(arguments: argparse.Namespace) -> None:
             raise FileError(arguments.output, "is the input itself; choose another name")
         if output.stat().st_size and not arguments.overwrite:
             raise FileError(arguments.output, "already exists; add --overwrite to replace it")
-    if not arguments.to and arguments.output.suffix.lower() not in ("", ".csv", ".txt"):
-        raise FileError(arguments.output, "would hold CSV; end its name in .csv, or say so with --to")
+    if not arguments.to and arguments.output.suffix.lower() not in ("", ".csv", ".txt", *TIMELINE_SUFFIXES):
+        raise FileError(arguments.output, "would hold CSV; end its name in .csv or .yaml, or say so with --to")

@@ -26,7 +26,7 @@ COMMANDS = {
     "calibrate": "start, check, jog and fit a robot's calibration",
     "doctor": "check the install, the ports and the boards",
     "emulate": "run emulated servo boards",
-    "import-face": "import the FACE android's calibration and expressions",
+    "import-face": "import the FACE android's calibration, expressions and animations",
 }
 
 

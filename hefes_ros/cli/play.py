@@ -2,13 +2,18 @@
 
 import argparse
 import sys
+from contextlib import ExitStack
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from hefes_ros.base.discovery import keep_local_by_default
 from hefes_ros.base.errors import HefesError
 from hefes_ros.base.signals import stop_on_signals
+from hefes_ros.cli.convert import add_recording_options, read_input
 from hefes_ros.cli.live_options import add_live_options, priority
+from hefes_ros.formats.recordings import write_recording
+from hefes_ros.timeline import TIMELINE_SUFFIXES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--priority", type=priority, default="normal", help="0..255 or a name (default: normal)")
     parser.add_argument("--source", default="player", help="a new file replaces its source's last one")
     add_live_options(parser)
+    add_recording_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -39,8 +45,11 @@ def run(arguments: argparse.Namespace) -> int:
     from hefes_ros.ros.actions import run_goal
     from hefes_ros.ros.background import BackgroundNode
 
-    with stop_on_signals() as stop, BackgroundNode("hefes_play", arguments.namespace) as ros:
-        if arguments.file is None:
+    with ExitStack() as stack:
+        path = arguments.file and _as_the_player_reads_it(arguments, Path(stack.enter_context(TemporaryDirectory())))
+        stop = stack.enter_context(stop_on_signals())
+        ros = stack.enter_context(BackgroundNode("hefes_play", arguments.namespace))
+        if path is None:
             client = ros.node.create_client(srv.ControlPlayback, "control_playback")
             for command, value in given.items():
                 call = srv.ControlPlayback.Request(value=value, source=arguments.source)
@@ -49,7 +58,7 @@ def run(arguments: argparse.Namespace) -> int:
                     raise HefesError(answer.message)
             print(f"at {answer.position:.2f} s")
             return 0
-        goal = action.Play.Goal(path=str(arguments.file.absolute()), source=arguments.source, loop=arguments.loop)
+        goal = action.Play.Goal(path=str(path.absolute()), source=arguments.source, loop=arguments.loop)
         goal.priority, goal.speed, goal.position = (
             int(arguments.priority),
             given.get("SPEED", 1.0),
@@ -64,6 +73,19 @@ def run(arguments: argparse.Namespace) -> int:
     if result.message:
         print(f"hefes play: {result.message}", file=sys.stderr)
     return 0
+
+
+def _as_the_player_reads_it(arguments: argparse.Namespace, scratch: Path) -> Path:
+    """A goal has no room for the readers' options, so a recording that needs them is converted first."""
+    chosen = (arguments.fps, arguments.face, arguments.full_scale, arguments.library, arguments.calibration)
+    if all(value is None for value in chosen) and not arguments.emotions and arguments.swap_sideways == "none":
+        return arguments.file
+    if arguments.file.suffix.lower() in TIMELINE_SUFFIXES:
+        raise HefesError(
+            "a timeline plays with the face's own library and calibration, and its clips hold their options"
+        )
+    write_recording(read_input(arguments.file, arguments), scratch / "converted.csv")
+    return scratch / "converted.csv"
 
 
 def _show_progress(feedback: Any) -> None:

@@ -1,4 +1,4 @@
-"""A folder of the FACE android's controller, as a calibration and a library of expressions."""
+"""A folder of the FACE android's controller, as a calibration, a library of expressions and animations."""
 
 import math
 import re
@@ -10,6 +10,8 @@ from hefes_ros.base.errors import FileError, HefesError
 from hefes_ros.base.xml_file import read_xml
 from hefes_ros.facs.channels import STANDARD, fold
 from hefes_ros.facs.expression import Expression
+from hefes_ros.facs.recording import Recording
+from hefes_ros.formats.face_robot_animations import read_animation
 from hefes_ros.formats.face_robot_channels import MotorChannels, is_lid, is_neck
 from hefes_ros.formats.face_robot_files import Motor, read_config, read_motion
 from hefes_ros.robot.calibration_text import Draft
@@ -35,6 +37,7 @@ _NOTES = [
 class FaceImport:
     calibration: Draft
     expressions: list[Expression]
+    animations: dict[str, Recording]
     warnings: list[str]
 
 
@@ -44,18 +47,15 @@ def import_face(folder: Path) -> FaceImport:
         raise FileError(folder, "must hold one Config.xml, beside the robot's Expressions folder")
     motors = read_config(configs[0])
     channels = MotorChannels(motors)
-    paths = [path for inner in _entries(folder, "expressions") for path in _entries(inner, r"[^.].*\.xml")]
-    if len(paths) > MAX_EXPRESSIONS:
-        raise FileError(folder, f"passes the limit of {MAX_EXPRESSIONS} expressions")
     expressions: dict[str, Expression] = {}
     poses, warnings = [], []
-    for path in paths:
+    for path in _files(folder, "expressions"):
         motion = read_motion(read_xml(path))
         moved = [motor for motor in motors if motor.channel in motion.positions]
         if outside := [motor.name for motor in moved if not 0 <= motion.positions[motor.channel] <= 1]:
             warnings.append(f"{path.name} takes {', '.join(outside)} past a limit, and is held at that limit")
         poses.append({motor.name: motor.pulse_us(motion.positions[motor.channel]) for motor in moved})
-        name = re.sub(r"\W+", "_", re.sub(r"(?i)^au_", "", path.stem)).strip("_")
+        name = _name(path)
         values = channels.values_for(poses[-1])
         if name.casefold() == "neutral":  # or it would take the gaze from whoever has it
             values = {channel: value for channel, value in values.items() if value}
@@ -67,7 +67,23 @@ def import_face(folder: Path) -> FaceImport:
             raise FileError(path, str(error)) from None
         if expressions.setdefault(expression.name, expression) is not expression:
             raise FileError(path, f"would be named '{expression.name}', as another file is; rename one of them")
-    return FaceImport(_calibration(motors, channels, poses), list(expressions.values()), warnings)
+    animations: dict[str, Recording] = {}
+    for path in _files(folder, "animations"):
+        if not (name := _name(path).lower()) or name in animations:
+            raise FileError(path, f"would be named '{name}', which is empty or another file's name too; rename it")
+        animations[name] = read_animation(path, motors, channels)
+    return FaceImport(_calibration(motors, channels, poses), list(expressions.values()), animations, warnings)
+
+
+def _files(folder: Path, kind: str) -> list[Path]:
+    paths = [path for inner in _entries(folder, kind) for path in _entries(inner, r"[^.].*\.xml")]
+    if len(paths) > MAX_EXPRESSIONS:
+        raise FileError(folder, f"passes the limit of {MAX_EXPRESSIONS} {kind}")
+    return paths
+
+
+def _name(path: Path) -> str:
+    return re.sub(r"\W+", "_", re.sub(r"(?i)^au_", "", path.stem)).strip("_")
 
 
 def _entries(folder: Path, pattern: str) -> list[Path]:

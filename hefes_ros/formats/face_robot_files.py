@@ -1,5 +1,6 @@
 """The XML files of the FACE android's controller. Despite their names they hold motor positions, not action units."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -70,6 +71,17 @@ def read_motion(motion: Element) -> FaceMotion:
     dominance = place.find("Dominance")
     axes = place.child("Pleasure").number(), place.child("Arousal").number(), dominance.number() if dominance else 0.0
     return FaceMotion(AffectPoint(*axes), positions)
+
+
+def read_pulses(motion: Element, motors: Sequence[Motor]) -> dict[Motor, int]:
+    """An animation's motion counts positions between limits of its own. The pulses are then kept within the motor's."""
+    entries, pulses = _motors_by_channel(motion), {}
+    for motor in motors:
+        if (entry := entries.get(motor.channel)) and (position := _position(entry).number()) != _LEAVE_ALONE:
+            first, last = entry.child("MinValue").number(), entry.child("MaxValue").number()
+            lowest, highest = sorted((motor.min_us, motor.max_us))
+            pulses[motor] = int(min(max(first + (last - first) * position, lowest), highest))
+    return pulses
 
 
 def _motors_by_channel(motion: Element) -> dict[int, Element]:

@@ -12,12 +12,12 @@ from hefes_ros.base.files import MEGABYTE
 from hefes_ros.base.yaml_file import Field, parse_yaml, read_yaml
 from hefes_ros.facs.recording import Recording
 from hefes_ros.formats import lip_sync, wav
+from hefes_ros.timeline import TIMELINE_SUFFIXES
 from hefes_ros.timeline.clips import CURVE_ATTACK_S, CURVE_RELEASE_S, KINDS, ClipReader
 from hefes_ros.timeline.keyframes import recording_requests
 from hefes_ros.timeline.timeline import MAX_DURATION_S, Stage, Timeline, end_of, start_of
 
 VERSION = 1
-SUFFIXES = (".yaml", ".yml")
 MAX_BYTES = 16 * MEGABYTE
 MAX_TRACKS = 16
 MAX_CLIPS = 50_000
@@ -26,7 +26,7 @@ _OPEN_HOLD_S = 1.0
 
 
 def is_timeline(path: Path) -> bool:
-    return path.suffix.lower() in SUFFIXES
+    return path.suffix.lower() in TIMELINE_SUFFIXES
 
 
 def read_timeline(path: Path, stage: Stage) -> Timeline:

@@ -16,23 +16,24 @@ from hefes_ros.timeline.reading import MAX_BYTES, VERSION
 TOLERANCE = 0.005
 
 
-def timeline_text(tracks: dict[str, list[dict[str, Any]]], **header: Any) -> str:
-    return to_yaml({"version": VERSION, **header, "tracks": tracks}, compact_leaves=True)
-
-
 def write_timeline(recording: Recording, path: Path) -> None:
+    write_atomically(path, timeline_text(recording, path))
+
+
+def timeline_text(recording: Recording, path: Path, description: str = "") -> str:
     """Its curves stay within TOLERANCE of the recording at each of its frames. A gap parts two clips."""
-    clips = []
+    clips: list[dict[str, Any]] = []
     for columns, rows in unbroken_runs(recording):
         times, first = np.unique(np.round(recording.times[rows] - recording.times[rows[0]], 4), return_index=True)
         curves = {recording.names[c]: _keys(times, recording.values[rows[first], c]) for c in columns}
         clips.append({"at": round(float(recording.times[rows[0]]), 4), "curves": curves})
     if not clips:
         raise FileError(path, "would be empty, since no channel has a value")
-    text = timeline_text({"recorded": sorted(clips, key=lambda clip: clip["at"])})  # type: ignore[arg-type, return-value]
+    header = {"version": VERSION, "description": description} if description else {"version": VERSION}
+    text = to_yaml({**header, "tracks": {"recorded": sorted(clips, key=lambda clip: clip["at"])}}, compact_leaves=True)
     if len(text) > MAX_BYTES:
         raise FileError(path, f"would pass the limit of {MAX_BYTES // MEGABYTE} MB; a .csv holds it, and plays too")
-    write_atomically(path, text)
+    return text
 
 
 def _keys(times: Floats, values: Floats) -> dict[float, float]:
