@@ -1,0 +1,127 @@
+"""Gives static/head.js its model, and for each pose that it asks for the shaded vertices.
+
+The rig, the skin and the lighting thus run once, in Python, and the page only fills triangles. A page asks for a frame
+when it has drawn the last one, so a slow page or network gets fewer frames and never old ones.
+
+On the WebSocket `/head`, the server sends `{"status"}` while it loads, then `{"model"}` and the triangles as uint32.
+It answers each `{"names", "values"}` with int16 positions and then uint8 sRGB colours, both as wrapping differences
+from the frame before, which compress well. `{"error"}` stands in for any answer that cannot be given.
+"""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+from aiohttp import WSMsgType, web
+
+from hefes_ros.avatar.display import read_pose
+from hefes_ros.avatar.progress import Progress
+from hefes_ros.avatar.view import BACKGROUND
+from hefes_ros.base.errors import HefesError
+from hefes_ros.facs.channels import Floats
+from hefes_ros.studio.web import json_object, open_socket
+
+if TYPE_CHECKING:
+    from hefes_ros.avatar.head import Head
+
+_STEPS = 32767
+
+
+@dataclass(frozen=True)
+class Model:
+    points: np.ndarray  # at rest, in metres
+    triangles: np.ndarray
+    shade: Callable[[Floats], tuple[np.ndarray, np.ndarray]]  # a pose's points, and their colours as sRGB in 0..1
+
+
+def model_of(head: "Head") -> Model:
+    from hefes_ros.avatar.shading import Shader
+
+    return Model(head.points, head.triangles, Shader(head).shade)
+
+
+def default_model(progress: Progress) -> Model:
+    from hefes_ros.avatar.default_head import load_default_head
+
+    return model_of(load_default_head(progress=progress))
+
+
+class HeadStream:
+    """Loads nothing until a page asks. One may serve several servers."""
+
+    def __init__(self, load: Callable[[Progress], Model] = default_model) -> None:
+        self._load = load
+        self._model: Model | None = None
+        self._status, self._problem = "Loading the head...", ""
+        self._loader: threading.Thread | None = None
+        self._shading = threading.Lock()
+        self._frame = lru_cache(maxsize=4)(self._shade)  # pages that show the same pose share the work
+
+    def add_to(self, app: web.Application) -> None:
+        app.router.add_get("/head", self._serve)
+
+    async def _serve(self, request: web.Request) -> web.WebSocketResponse:
+        peer = await open_socket(request)
+        with suppress(ConnectionError):
+            if model := await self._wait_for_model(peer):
+                await self._stream(peer, model)
+        return peer
+
+    async def _wait_for_model(self, peer: web.WebSocketResponse) -> Model | None:
+        if self._model is None and not (self._loader and self._loader.is_alive()):
+            self._loader = threading.Thread(target=self._load_model, name="head", daemon=True)
+            self._loader.start()
+        told = ""
+        while self._loader and self._loader.is_alive():
+            if told != self._status:
+                await peer.send_json({"status": (told := self._status)})
+            await asyncio.sleep(0.05)
+        if self._model is None:
+            await peer.send_json({"error": f"No head: {self._problem}"})
+        return self._model
+
+    def _load_model(self) -> None:
+        try:
+            model = self._load(Progress(lambda line: setattr(self, "_status", line)))
+        except HefesError as error:
+            self._problem = str(error)
+        else:
+            self._reach_m = 2 * float(np.abs(model.points).max())
+            self._model = model
+
+    async def _stream(self, peer: web.WebSocketResponse, model: Model) -> None:
+        facts = {"vertices": len(model.points), "reach": self._reach_m, "background": BACKGROUND}
+        await peer.send_json({"model": facts})
+        await peer.send_bytes(model.triangles.astype("<u4").tobytes())
+        last = np.zeros(model.points.shape, "<i2"), np.zeros(model.points.shape, np.uint8)
+        async for message in peer:
+            try:
+                pose = _pose_in(message.data if message.type is WSMsgType.TEXT else "")
+            except HefesError as error:
+                await peer.send_json({"error": f"The pose cannot be shown: {error}"})
+                continue
+            frame = await asyncio.to_thread(self._frame, pose.tobytes())
+            await peer.send_bytes(b"".join((new - old).tobytes() for new, old in zip(frame, last, strict=True)))
+            last = frame
+
+    def _shade(self, pose: bytes) -> tuple[np.ndarray, np.ndarray]:
+        assert self._model
+        with self._shading:
+            points, colours = self._model.shade(np.frombuffer(pose))
+        positions = np.rint(points * np.float32(_STEPS / self._reach_m)).astype("<i2", order="C")
+        return positions, (colours * np.float32(255) + np.float32(0.5)).astype(np.uint8, order="C")
+
+
+def _pose_in(text: str) -> Floats:
+    message = json_object(text)
+    names, values = message.get("names"), message.get("values")
+    if not (isinstance(names, list) and all(type(name) is str for name in names)):
+        raise HefesError("`names` must be a list of texts")
+    if not (isinstance(values, list) and all(type(value) in (int, float) and abs(value) < 1e9 for value in values)):
+        raise HefesError("`values` must be a list of finite numbers")
+    return read_pose(names, values)
