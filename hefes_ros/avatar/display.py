@@ -16,6 +16,8 @@ from hefes_ros.base.errors import HefesError
 from hefes_ros.facs.channels import STANDARD, Floats
 
 if TYPE_CHECKING:
+    from hefes_ros.avatar.head import Head
+    from hefes_ros.avatar.moving_skin import MovingSkin
     from hefes_ros.avatar.renderer import Renderer
 
 MAX_NAMES = 512
@@ -44,8 +46,18 @@ def read_pose(names: Sequence[str], values: Sequence[float]) -> Floats:
 
 
 class Display:
-    def __init__(self, audience: Audience, size: tuple[int, int], rate: float, window: bool, advice: str) -> None:
-        """`advice` tells how to see the face without a window."""
+    def __init__(
+        self,
+        audience: Audience,
+        size: tuple[int, int],
+        rate: float,
+        window: bool,
+        advice: str,
+        load_head: Callable[[Progress], "Head"],
+        skin: str = "blendshape",
+    ) -> None:
+        """`advice` tells how to see the face without a window. `load_head` is called once somebody looks."""
+        self._load_head, self._skin = load_head, skin
         self._audience, self._size, self._period_s = audience, size, 1 / rate
         self._wants_window, self._advice = window, advice
         self._window: Window | None = None
@@ -76,37 +88,50 @@ class Display:
                 self._window = Window(*self._size)
             elif self._wants_window:
                 self._audience.inform(f"No screen, so no window. {self._advice}")
-            self._draw_until_stopped(cleanup.enter_context(self._first_renderer()))
+            head, renderer = self._first_renderer()
+            self._draw_until_stopped(cleanup.enter_context(renderer), self._moving_skin(head))
 
-    def _first_renderer(self) -> "Renderer":
+    def _first_renderer(self) -> tuple["Head", "Renderer"]:
         """Waits until one is needed. What is missing may be supplied meanwhile, so it keeps trying."""
         progress, problem = Progress(self._audience.inform, self._stop), ""
         while True:
             self._wait_for(lambda: self._has_window() or self._audience.is_watching())
-            from hefes_ros.avatar.default_head import load_default_head
             from hefes_ros.avatar.renderer import Renderer
 
             try:
-                return Renderer(load_default_head(progress=progress), *self._size)
+                head = self._load_head(progress)
+                return head, Renderer(head, *self._size)
             except HefesError as error:
                 if str(error) != problem:
                     self._audience.warn(f"No avatar: {error}")
                 progress, problem = Progress(stop=self._stop), str(error)
             progress.pause(_RETRY_PERIOD_S)
 
-    def _draw_until_stopped(self, renderer: "Renderer") -> None:
-        drawn, due_s = None, 0.0
+    def _moving_skin(self, head: "Head") -> "MovingSkin":
+        from hefes_ros.avatar.moving_skin import MovingSkin
+
+        try:
+            return MovingSkin(head, self._skin)
+        except HefesError as error:
+            self._audience.warn(f"No {self._skin} skin, so blendshapes move the face: {error}")
+            return MovingSkin(head)
+
+    def _draw_until_stopped(self, renderer: "Renderer", skin: "MovingSkin") -> None:
+        drawn, drawn_s, due_s = None, 0.0, 0.0
         while True:
             self._wait_for(lambda: self._has_window() or self._audience.is_watching())
             due_s = max(due_s + self._period_s, time.monotonic() + self._period_s / 2)
             self._changed.clear()
-            if (pose := self._pose) is not drawn:
-                frame, drawn = renderer.render(pose), pose
+            if (pose := self._pose) is not drawn or not skin.is_at_rest:
+                now_s = time.monotonic()
+                # Time spent at rest must not count, or the skin would be past its follow-through at once.
+                offsets = skin.step(pose, self._period_s if skin.is_at_rest else now_s - drawn_s)
+                frame, drawn, drawn_s = renderer.render(pose, offsets), pose, now_s
                 if self._window:
                     self._window.show(frame)
             if self._audience.is_watching():
                 self._audience.send(frame)
-            if not self._stop.wait(max(due_s - time.monotonic(), 0.0)):
+            if not self._stop.wait(max(due_s - time.monotonic(), 0.0)) and skin.is_at_rest:
                 self._changed.wait(REPEAT_PERIOD_S)
 
     def _wait_for(self, condition: Callable[[], bool]) -> None:

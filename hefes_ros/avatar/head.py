@@ -76,17 +76,17 @@ class Head:
     def light_offsets(self, pose: Pose) -> Array:
         return self._lighting.at(as_pose(pose))
 
-    def vertices(self, pose: Pose) -> Array:
-        """The drawn surface, with gaze and head pose."""
+    def vertices(self, pose: Pose, offsets: Array | None = None) -> Array:
+        """The drawn surface, with gaze and head pose. `offsets` of the cage take the place of the blendshapes'."""
         pose = as_pose(pose)
-        points = self.points + self.binding @ self.cage_offsets(pose)
+        points = self.points + self.binding @ (self.cage_offsets(pose) if offsets is None else offsets)
         self.turn_eyes(points, pose)
         self.turn_head(points, pose)
         return points
 
-    def landmarks(self, pose: Pose) -> dict[str, Array]:
+    def landmarks(self, pose: Pose, offsets: Array | None = None) -> dict[str, Array]:
         """Named points. Left and right are the face's own."""
-        points = self.vertices(pose)
+        points = self.vertices(pose, offsets)
         return {name: points[index] for name, index in self._landmarks.items()}
 
     def span(self, tissue: Tissue) -> slice:

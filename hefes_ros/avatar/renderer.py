@@ -60,11 +60,11 @@ class Renderer:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def render(self, pose: Pose) -> Array:
-        """RGB bytes, shaped (height, width, 3)."""
+    def render(self, pose: Pose, offsets: Array | None = None) -> Array:
+        """RGB bytes, shaped (height, width, 3). `offsets` are as in `Head.vertices`."""
         if self._view is None:
             raise HefesError("the renderer is closed")
-        np.asarray(self._mesh.vertices)[:], np.asarray(self._mesh.vertex_colors)[:] = self._shader.shade(pose)
+        np.asarray(self._mesh.vertices)[:], np.asarray(self._mesh.vertex_colors)[:] = self._shader.shade(pose, offsets)
         gl, (width, height) = self._gl, self._size
         self._view.update_geometry(self._mesh)  # also makes its context the current one
         gl.glBindFramebuffer(_FRAMEBUFFER, self._large)

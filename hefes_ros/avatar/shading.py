@@ -22,10 +22,10 @@ class Shader:
         self._colours = np.ascontiguousarray(head.colours.T)
         self._is_flesh = np.isin(head.tissue, (Tissue.SKIN, Tissue.MOUTH)).astype(np.float32)
 
-    def shade(self, pose: Pose) -> tuple[Array, Array]:
+    def shade(self, pose: Pose, offsets: Array | None = None) -> tuple[Array, Array]:
         """The surface's vertices, and their colours as sRGB in 0..1."""
         head, pose = self._head, as_pose(pose)
-        offsets = head.cage_offsets(pose)
+        offsets = head.cage_offsets(pose) if offsets is None else offsets
         bends = vertex_normals(head.cage + offsets, head.quads, self._members) - self._rest_normals
         folds = (head.creases @ np.minimum(pose @ head.crease_gains, 1.0).astype(np.float32)).reshape(4, -1)
         points = head.points + head.binding @ offsets

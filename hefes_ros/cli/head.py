@@ -9,6 +9,9 @@ from hefes_ros.avatar.default_head import cache_file, load_default_head
 from hefes_ros.avatar.head import Head
 from hefes_ros.avatar.progress import Progress
 from hefes_ros.avatar.wheel import FILE_NAME, VARIABLE
+from hefes_ros.formats.heads import load_head
+
+HEAD_HELP = "an identity of 'hefes head list', or a .glb, .gltf, .fbx, folder of .obj or mapping .yaml"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,11 +22,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    load_with_progress(arguments.wheel)
+    load_default_head(arguments.wheel, _progress())
     print(f"The default head is ready: {cache_file()}")
 
 
-def load_with_progress(wheel: Path | None = None) -> Head:
+def load_with_progress(name: str = "") -> Head:
+    return load_head(name, _progress())
+
+
+def _progress() -> Progress:
     for number in (signal.SIGTERM, signal.SIGHUP):  # unwinds, so that the download ends with the command
         signal.signal(number, lambda received, _: sys.exit(128 + received))
-    return load_default_head(wheel, Progress(lambda line: print(line, file=sys.stderr)))
+    return Progress(lambda line: print(line, file=sys.stderr))

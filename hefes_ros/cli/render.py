@@ -7,10 +7,10 @@ from pathlib import Path
 
 from hefes_ros.avatar.libraries import require_avatar
 from hefes_ros.avatar.still import render_stills
-from hefes_ros.avatar.view import check_size
+from hefes_ros.avatar.view import SKINS, check_size
 from hefes_ros.base.errors import HefesError, quoted
 from hefes_ros.base.files import replacing
-from hefes_ros.cli.head import load_with_progress
+from hefes_ros.cli.head import HEAD_HELP, load_with_progress
 from hefes_ros.cli.pose_options import (
     add_calibration_option,
     add_pose_options,
@@ -32,6 +32,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("misnamed", nargs="*", help=argparse.SUPPRESS)
     parser.add_argument("--size", default="640x480", metavar="WxH", help="in pixels (default: 640x480)")
     parser.add_argument("--rate", type=float, default=30.0, help="a film's frames a second (default: 30)")
+    parser.add_argument("--head", default="", help=HEAD_HELP)
+    parser.add_argument("--skin", choices=SKINS, default=SKINS[0], help="what moves the face (default: blendshape)")
     parser.usage = "%(prog)s (EXPRESSION | --affect V A [D] | TIMELINE | RECORDING) OUT [options]"
     parser.epilog = (
         f"OUT is a picture ({', '.join(_SUFFIXES)}), a film (.webp, {', '.join(_FILM_SUFFIXES)}) or a folder"
@@ -69,7 +71,8 @@ def _render_film(source: Path, arguments: argparse.Namespace) -> None:
         print(f"hefes render: {note}", file=sys.stderr)
     require_avatar()
     shown = (pose[: len(STANDARD)] for pose in poses(timeline.requests, stage.channels, times.tolist()))
-    write_film(outs[0], render_stills(load_with_progress(), shown, *size), arguments.rate, timeline.sounds)
+    pictures = render_stills(load_with_progress(arguments.head), shown, *size, arguments.skin, arguments.rate)
+    write_film(outs[0], pictures, arguments.rate, timeline.sounds)
     print(f"wrote {outs[0]}: {len(times):,} frames, {timeline.duration:.2f} s")
 
 
@@ -80,7 +83,7 @@ def _render_picture(arguments: argparse.Namespace) -> None:
         raise HefesError(f"{quoted(arguments.misnamed[0])} is one word too many; put quotes round a name with spaces")
     size, pose = _parse_size(arguments.size), chosen_pose(arguments)
     require_avatar()
-    (picture,) = render_stills(load_with_progress(), [pose], *size)
+    (picture,) = render_stills(load_with_progress(arguments.head), [pose], *size, arguments.skin)
     with replacing(arguments.out[0]) as scratch:
         picture.save(scratch, _FORMATS[arguments.out[0].name.lower().rpartition(".")[2]], quality=92)
 

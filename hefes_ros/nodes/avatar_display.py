@@ -2,22 +2,30 @@
 
 import array
 from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 from rclpy.node import Node
 from sensor_msgs.msg import Image
 
 from hefes_ros.avatar.display import Display, read_pose
-from hefes_ros.avatar.view import LARGEST_SIDE, SMALLEST_SIDE
+from hefes_ros.avatar.progress import Progress
+from hefes_ros.avatar.view import LARGEST_SIDE, SKINS, SMALLEST_SIDE
 from hefes_ros.base.errors import HefesError
 from hefes_ros.base.settings import Settings, setting
 from hefes_ros.msg import ActionUnits
 from hefes_ros.ros.parameters import declare
 from hefes_ros.ros.qos import STREAM_IN, STREAM_OUT
 
+if TYPE_CHECKING:
+    from hefes_ros.avatar.head import Head
+
 
 @dataclass(frozen=True)
 class Parameters(Settings):
+    head: str = setting("", "An identity of `hefes head list`, or the path of your own head. Empty: the default head.")
+    skin: str = setting("blendshape", "What moves the face: shapes, or muscles under elastic skin.", choices=SKINS)
     window: bool = setting(True, "Show the face in a window, if there is a screen.")
     width: int = setting(640, "Width of the image and the window, in pixels.", between=(SMALLEST_SIDE, LARGEST_SIDE))
     height: int = setting(480, "Height of the image and the window, in pixels.", between=(SMALLEST_SIDE, LARGEST_SIDE))
@@ -35,7 +43,8 @@ class AvatarDisplay(Node):
             "or run: hefes render happiness face.png"
         )
         size = (parameters.width, parameters.height)
-        self._display = Display(self, size, parameters.frame_rate, parameters.window, advice)
+        load = partial(self._load_head, parameters.head)
+        self._display = Display(self, size, parameters.frame_rate, parameters.window, advice, load, parameters.skin)
 
     def close(self) -> None:
         self._display.close()
@@ -55,6 +64,11 @@ class AvatarDisplay(Node):
 
     def warn(self, text: str) -> None:
         self.get_logger().warning(text)
+
+    def _load_head(self, name: str, progress: Progress) -> "Head":
+        from hefes_ros.formats.heads import load_head
+
+        return load_head(name, progress)
 
     def _on_action_units(self, message: ActionUnits) -> None:
         try:

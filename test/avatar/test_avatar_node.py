@@ -71,7 +71,7 @@ def test_it_draws_only_a_changed_pose_that_somebody_watches(head, monkeypatch):
 
     drawn, render, audience = [], Renderer.render, Audience()
     monkeypatch.setattr(Renderer, "render", lambda self, pose: drawn.append(pose) or render(self, pose))
-    display = Display(audience, (64, 48), 30.0, window=False, advice="")
+    display = Display(audience, (64, 48), 30.0, window=False, advice="", load_head=lambda _: head)
     try:
         wait_until(lambda: audience.frames)
         display.show(read_pose(["AU12"], [0.0]))

@@ -1,0 +1,39 @@
+"""Moves a head's cage by either model of the skin, so that a display need not know which."""
+
+from typing import Any
+
+from hefes_ros.avatar.geometry import Array
+from hefes_ros.avatar.head import Head, Pose, as_pose
+from hefes_ros.avatar.view import SKINS
+from hefes_ros.base.errors import HefesError, quoted, suggestion
+
+
+class MovingSkin:
+    """`step` and `settle` give cage offsets, for `Head.vertices` and `Renderer.render`."""
+
+    def __init__(self, head: Head, kind: str = "blendshape") -> None:
+        """Raises a HefesError if the head cannot have that kind of skin."""
+        if kind not in SKINS:
+            raise HefesError(f"unknown skin {quoted(kind)}; {suggestion(kind, SKINS)}")
+        self._head, self._has_begun = head, False
+        self._physical: Any = None
+        if kind == "physical":
+            from hefes_ros.avatar.skin.physical import PhysicalSkin
+
+            self._physical = PhysicalSkin(head)
+
+    @property
+    def is_at_rest(self) -> bool:
+        """Whether another step in the same pose would change nothing."""
+        return self._physical is None or bool(self._physical.is_at_rest)
+
+    def step(self, pose: Pose, elapsed_s: float) -> Array:
+        """The next frame. The first one begins at rest in its pose."""
+        if self._physical is None or not self._has_begun:
+            return self.settle(pose)
+        return self._physical.step(as_pose(pose), elapsed_s)
+
+    def settle(self, pose: Pose) -> Array:
+        """The pose, held until nothing moves."""
+        self._has_begun = True
+        return self._head.cage_offsets(pose) if self._physical is None else self._physical.settle(as_pose(pose))
