@@ -1,5 +1,6 @@
 """YAML files whose every error names the file, the line and the cause."""
 
+import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -16,7 +17,10 @@ MAX_DEPTH = 32
 MAX_ALIASES = 1000
 _LOADER = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
 _DUMPER = yaml.CSafeDumper if yaml.__with_libyaml__ else yaml.SafeDumper
+_HINTS = {b"\t": "indent with spaces, not tabs", b"```": "remove the Markdown fence"}
 _MERGE_KEY = "<<"
+# Where YAML needs a space: as indentation, and after a key.
+_PASTED_SPACE = re.compile(rb"(?:^ *-?|(?:^ *|[{,] *)[\w.]{1,64}:)\xc2\xa0", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -163,14 +167,18 @@ def read_yaml(path: Path, most_bytes: int = MEGABYTE) -> Field:
 def parse_yaml(content: bytes, path: Path, most_bytes: int = MEGABYTE) -> Field:
     """`path` is only named in errors."""
     check_size(content, path, most_bytes)
+    if pasted := _PASTED_SPACE.search(content):
+        line = content.count(b"\n", 0, pasted.end()) + 1
+        raise FileError(path, "has a no-break space, as text from a web page may; type a plain one", f"line {line}")
     try:
         _check_shape(content, path)
         root = yaml.compose(content, _LOADER)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        hint = "; indent with spaces, not tabs" if b"\t" in b"".join(content.splitlines()[line - 1 : line]) else ""
+        text = b"".join(content.splitlines()[line - 1 : line])
+        hint = next((hint for mark, hint in _HINTS.items() if text.lstrip(b" ").startswith(mark)), "")
         cause = " ".join(filter(None, (error.context, error.problem)))
-        raise FileError(path, f"is not valid YAML: {cause}{hint}", f"line {line}") from None
+        raise FileError(path, f"is not valid YAML: {hint or cause}", f"line {line}") from None
     except yaml.reader.ReaderError as error:
         line = content.count(b"\n", 0, error.position) + 1
         raise FileError(path, f"is not UTF-8 text ({error.reason}); save it as UTF-8", f"line {line}") from None

@@ -40,6 +40,7 @@ def test_doubtful_numbers_are_refused(text, cause):
         (read_yaml, b"a: 1\n" * 300_000, "larger than"),
         (read_yaml, b"a:\n\tb: 1\n", "line 2.*spaces, not tabs"),
         (read_yaml, b"a: 1\nb: caf\xe9 noir\n", "line 2.*UTF-8"),
+        (read_yaml, "a: 1\nb:\N{NO-BREAK SPACE}2\n".encode(), "line 2.*no-break space"),
         (read_yaml, b"# nothing\n", "is empty"),
         (read_xml, b'<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>', "entity"),
         (read_xml, b"<a>" * 100_000, "nesting"),
