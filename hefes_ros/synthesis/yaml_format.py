@@ -68,8 +68,8 @@ def _pairs_joined(values: Mapping[str, float]) -> dict[str, float]:
     """AU12L and AU12R of one value are easier to read as AU12."""
     joined = {}
     for name, value in values.items():
-        pair = name[:-1]
-        is_even = pair != "AU30" and values.get(pair + "L") == values.get(pair + "R") == value
+        pair = name.removesuffix("L").removesuffix("R")
+        is_even = pair not in (name, "AU30") and values.get(pair + "L") == values.get(pair + "R") == value
         joined[pair if is_even else name] = value
     return joined
 

@@ -108,6 +108,13 @@ def test_what_is_written_reads_back_the_same(tmp_path, expression, suffix):
     assert read_expression(tmp_path / f"kept{suffix}") == expression
 
 
+@pytest.mark.parametrize("suffix", [".yaml", ".xml"])
+def test_channels_of_one_value_are_not_taken_for_each_other(tmp_path, suffix):
+    everything = Expression("everything", dict.fromkeys(STANDARD.names, 0.5))
+    write_expression(everything, tmp_path / f"kept{suffix}")
+    assert read_expression(tmp_path / f"kept{suffix}") == everything
+
+
 def test_a_saved_expression_survives_a_restart_and_hides_a_builtin_one_until_deleted():
     shipped = Library().get("happiness")
     Library().save(Expression("Happy", {"AU12": 0.1}))
