@@ -5,7 +5,7 @@ import signal
 
 import numpy as np
 import pytest
-from geometry_msgs.msg import Point, PointStamped
+from geometry_msgs.msg import Point, PointStamped, TransformStamped
 from rcl_interfaces.srv import SetParameters
 from rclpy.parameter import Parameter
 from scipy.optimize import minimize_scalar
@@ -126,3 +126,21 @@ def test_pause_seek_resume_and_cancel(graph, player, tmp_path):
     wait_until(lambda: frames.latest["AU26"] > 0.72, "play to go on")
     assert playing.stop(signal.SIGINT) == 130
     frames.wait_for(AU26=0)
+
+
+def test_a_point_in_another_frame_goes_through_tf2(graph):
+    tf2_ros = pytest.importorskip("tf2_ros")
+    camera = TransformStamped(header=Header(frame_id="face"), child_frame_id="camera")
+    camera.transform.translation.z = 0.5
+    rotation = camera.transform.rotation
+    rotation.x, rotation.y, rotation.z, rotation.w = -0.5, 0.5, -0.5, 0.5  # an optical frame: z ahead, x right, y down
+    broadcaster = tf2_ros.StaticTransformBroadcaster(graph.node)
+    broadcaster.sendTransform(camera)
+    frames, events = Frames(graph), graph.record(msg.MotionEvent, "events", qos.COMMANDS)
+    graph.start_node("animation", "behavior", look_head_share=0.0, **STILL)
+    look_at = graph.publisher(PointStamped, "look_at", 10)
+    seen = PointStamped(header=Header(frame_id="camera"), point=Point(x=-0.5, y=0.5, z=2.0))
+    repeat_until(look_at, seen, lambda: abs(frames.latest.get("eye_yaw", 0) - math.atan(0.25)) < 1e-4, "the look")
+    assert frames.latest["eye_pitch"] == pytest.approx(0, abs=1e-4)
+    seen.header.frame_id = "nowhere"
+    repeat_until(look_at, seen, lambda: any("no transform from 'nowhere'" in e.detail for e in events), "the refusal")
