@@ -64,7 +64,8 @@ def _lines(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[st
             cells = [cell.strip() for cell in written]
             while cells and not cells[-1]:
                 cells.pop()
-            if cells and (not cells[0].startswith("#") or cells[0] == "#"):
+            is_comment = bool(cells) and cells[0].startswith("#" if len(cells) == 1 else "# ")
+            if cells and not is_comment:
                 yield reader.line_num, cells
     except csv.Error as error:
         raise FileError(path, f"is not valid CSV: {error}", f"line {reader.line_num}") from None

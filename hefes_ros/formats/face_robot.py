@@ -11,15 +11,15 @@ from hefes_ros.base.xml_file import read_xml
 from hefes_ros.facs.channels import STANDARD, fold
 from hefes_ros.facs.expression import Expression
 from hefes_ros.facs.recording import Recording
-from hefes_ros.formats.face_robot_animations import read_animation
-from hefes_ros.formats.face_robot_channels import MotorChannels, is_lid, is_neck
+from hefes_ros.formats.face_robot_animations import MAX_BYTES, read_animation
+from hefes_ros.formats.face_robot_channels import MotorChannels
 from hefes_ros.formats.face_robot_files import Motor, read_config, read_motion
 from hefes_ros.robot.calibration_text import Draft
+from hefes_ros.robot.drivers import MICROSECONDS
 from hefes_ros.robot.goals import EXTREME
+from hefes_ros.robot.template import pace_for
 from hefes_ros.synthesis.library import MAX_EXPRESSIONS
 
-_LID_LIMITS = {"speed": 12000, "acceleration": 600000}  # the robot's own blink shuts them in 100 ms
-_NECK_LIMITS = {"speed": 1200, "acceleration": 6000}
 _OPPOSING = (("smileleft", "frownleft"), ("smileright", "frownright"))
 _USUAL_OPPOSITION = 1.2
 _NOTES = [
@@ -69,6 +69,9 @@ def import_face(folder: Path) -> FaceImport:
             raise FileError(path, f"would be named '{expression.name}', as another file is; rename one of them")
     animations: dict[str, Recording] = {}
     for path in _files(folder, "animations"):
+        if read_xml(path, MAX_BYTES).is_a("FACEMotion"):  # the robot's own folder has a copy of its calibration here
+            warnings.append(f"{path.name} is not an animation, and was left out")
+            continue
         if not (name := _name(path).lower()) or name in animations:
             raise FileError(path, f"would be named '{name}', which is empty or another file's name too; rename it")
         animations[name] = read_animation(path, motors, channels)
@@ -103,7 +106,8 @@ def _calibration(motors: list[Motor], channels: MotorChannels, poses: list[dict[
     """Its limits leave room for every one of the robot's own expressions."""
     servos: dict[str, dict[str, Any]] = {}
     for motor in motors:
-        is_held_at_limit = any(_effort(motor, pose) > EXTREME for pose in poses) and not is_lid(motor)
+        curves = channels.curves[motor.name]
+        is_held_at_limit = any(_effort(motor, pose) > EXTREME for pose in poses) and "AU43" not in curves
         servos[motor.name] = {
             "board": f"maestro_{motor.board_serial}",
             "output": motor.board_port,
@@ -111,9 +115,9 @@ def _calibration(motors: list[Motor], channels: MotorChannels, poses: list[dict[
             "min": motor.min_us,
             "max": motor.max_us,
             "neutral": motor.neutral_us,
-            **(_LID_LIMITS if is_lid(motor) else _NECK_LIMITS if is_neck(motor) else {}),
+            **pace_for(["head_pitch"] if fold(motor.name) == "lowernod" else curves, MICROSECONDS),
             **({"extreme_time": "unlimited"} if is_held_at_limit else {}),
-            "curves": channels.curves[motor.name],
+            "curves": curves,
         }
     by_kind = {fold(motor.name): motor for motor in motors}
     opposing = []

@@ -48,14 +48,6 @@ _ANGLES = {
 }
 
 
-def is_lid(motor: Motor) -> bool:
-    return fold(motor.name) in _SHUT_AT
-
-
-def is_neck(motor: Motor) -> bool:
-    return fold(motor.name) in ("turn", "uppernod", "lowernod", "tilt")
-
-
 def _reach_us(motor: Motor, end: str) -> int:
     return (motor.min_us if end == "min" else motor.max_us) - motor.neutral_us
 

@@ -15,6 +15,7 @@ from hefes_ros.robot.calibration_file import MAX_SERVOS
 from hefes_ros.robot.calibration_text import Draft, plain
 from hefes_ros.robot.drivers import MICROSECONDS, Driver
 from hefes_ros.robot.parts import Board, Servo
+from hefes_ros.robot.template import pace_for
 
 _HEADINGS = {
     "name": "name|servo|servoname|joint|jointname|motor|motorname|part",
@@ -67,7 +68,8 @@ def read_servo_sheet(path: Path, driver: Driver, scale: DegreeScale | None = Non
         except ServoError as error:
             raise row.error(str(error)) from None
         servos[name] = {"board": board, "output": output, **{key: plain(value) for key, value in positions.items()}}
-        servos[name]["curves"] = _curves(row, columns["drives"][0]) if "drives" in columns else {}
+        curves = _curves(row, columns["drives"][0]) if "drives" in columns else {}
+        servos[name] |= pace_for(curves, driver.unit) | {"curves": curves}
     notes = []
     if any_in_degrees:
         notes.append(
@@ -127,6 +129,8 @@ def _positions(
     read = {key: _number_and_unit(row, columns[key][0], row_unit or columns[key][1]) for key in _POSITIONS}
     # No pulse is as short as 360 us, so a row of such numbers can only be degrees.
     assumed = "degrees" if driver.unit is MICROSECONDS and all(abs(v) <= 360 for v, _ in read.values()) else ""
+    if assumed and all(abs(value) < 3.2 and not unit for value, unit in read.values()):
+        raise row.error("these could be milliseconds, radians or thousands; write microseconds in full, as in 1500")
     positions = {}
     for key, (value, unit) in read.items():
         column = columns[key][0]

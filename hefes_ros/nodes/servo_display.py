@@ -53,7 +53,7 @@ class ServoDisplay(LifecycleNode):
         self._settings = declare(self, Parameters)
         self._runner: Runner | None = None
         self._resources = ExitStack()
-        self._failure: HefesError | None = None
+        self._failure: Exception | None = None
         self._latch = EstopLatch(self.get_fully_qualified_name(), self._settings.emulate)
         self._estop_reason = self._latch.reason()
         self._estop_lock = threading.RLock()
@@ -78,7 +78,7 @@ class ServoDisplay(LifecycleNode):
         self._wait_until_parked()
         try:
             self._start(self._read_calibration())
-        except HefesError as error:
+        except Exception as error:  # rclpy would swallow it unseen
             self._resources.close()
             self._failure = error
             if not self._settings.autostart or self.executor:

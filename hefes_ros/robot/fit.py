@@ -14,6 +14,7 @@ from hefes_ros.robot.calibration import Calibration
 from hefes_ros.robot.parts import LID_CLOSURES, Curve, Servo
 
 _MOST_PIECES = 12
+_SHORTLIST = 12  # pieces that are tried on left-out examples at each step
 _LEAST_VALUE = 0.02  # a channel that never gets this far from rest has not been shown
 _LEAST_GAIN = 0.1  # of the squared error, for a piece to be taken on
 _LID_SHARE = 0.3  # a servo whose movement owes this much to AU43 is a lid
@@ -83,22 +84,29 @@ def _fit_servo(servo: Servo, examples: Examples, pieces: list[_Piece], columns: 
 def _select(columns: Floats, offsets: Floats) -> tuple[Floats, float, float]:
     """The height of each piece, mostly 0, then the error and the leave-one-out error."""
     chosen: list[int] = []
-    remaining, residual, leverage = columns.copy(), offsets.copy(), np.zeros(len(offsets))
+    basis, residual, leverage = np.zeros((len(offsets), 0)), offsets.copy(), np.zeros(len(offsets))
+    unspanned = np.einsum("ij,ij->j", columns, columns)  # each piece's squared length outside the basis
     best = float(offsets @ offsets)
     floor = best * 1e-6
     while len(chosen) < min(_MOST_PIECES, len(offsets) - 1) and best > floor and columns.size:
+        gains = (residual @ columns) ** 2 / np.where(unspanned > 1e-9, unspanned, np.inf)
+        shortlist = np.argsort(-gains.round(6), kind="stable")[:_SHORTLIST]
+        remaining = columns[:, shortlist] - basis @ (basis.T @ columns[:, shortlist])
         norms = np.linalg.norm(remaining, axis=0)
         directions = remaining / np.where(norms > 1e-6, norms, np.inf)
         residuals = residual[:, None] - directions * (residual @ directions)
         slack = 1.0 - leverage[:, None] - directions**2
-        # An example that alone decides a piece cannot vouch for it, so there it counts as a little error.
+        # An example that alone decides a piece cannot be left out, so it is scored as half explained.
         scores = (np.where(slack > 1e-6, residuals / np.maximum(slack, 1e-6), residual[:, None] / 2) ** 2).sum(axis=0)
-        if scores[pick := int(scores.argmin())] > best * (1 - max(_LEAST_GAIN, 12 / (len(offsets) + 12))):
+        if scores[pick := int(scores.argmin())] > best * (1 - max(_LEAST_GAIN, min(0.6, 12 / (len(offsets) + 12)))):
             break
-        chosen.append(pick)
+        chosen.append(int(shortlist[pick]))
         best, residual, leverage = float(scores[pick]), residuals[:, pick], leverage + directions[:, pick] ** 2
-        remaining = remaining - np.outer(directions[:, pick], directions[:, pick] @ remaining)
+        basis = np.column_stack((basis, directions[:, pick]))
+        unspanned = unspanned - (directions[:, pick] @ columns) ** 2
     heights = np.zeros(columns.shape[1])
     if chosen:
         heights[chosen] = np.linalg.lstsq(columns[:, chosen], offsets, rcond=None)[0]
-    return heights, float(np.sqrt(np.mean(residual**2))), float(np.sqrt(best / len(offsets)))
+    can_be_left_out = leverage < 1 - 1e-6
+    left_out = residual[can_be_left_out] / (1 - leverage[can_be_left_out])
+    return heights, float(np.sqrt(np.mean(residual**2))), float(np.sqrt(np.mean(left_out**2)))

@@ -1,7 +1,12 @@
 """A small head to start from: a jaw, eyes, lids, brows, lip corners and a neck."""
 
+from collections.abc import Iterable
+from typing import Any
+
+from hefes_ros.facs.channels import STANDARD
 from hefes_ros.robot.calibration_text import Draft, plain
-from hefes_ros.robot.drivers import MICROSECONDS, Driver
+from hefes_ros.robot.drivers import MICROSECONDS, Driver, Unit
+from hefes_ros.robot.parts import LID_CLOSURES
 
 _CURVES = {
     "jaw": {"AU26": "max", "AU27": "max", "AU25": "20% max"},
@@ -22,18 +27,24 @@ _NOTES = [
 ]
 
 
+def pace_for(channels: Iterable[str], unit: Unit) -> dict[str, Any]:
+    """Limits for a servo that these channels drive: a lid must blink, and a neck carries the whole head."""
+    names = [STANDARD.names[STANDARD.spelling(name).indices[0]] for name in channels if STANDARD.knows(name)]
+    if LID_CLOSURES.intersection(names):
+        return {"speed": plain(4 * unit.speed), "acceleration": plain(10 * unit.acceleration)}
+    if any(name.startswith("head_") for name in names):
+        return {"speed": plain(unit.speed / 3), "acceleration": plain(unit.acceleration / 10)}
+    return {}
+
+
 def small_head(driver: Driver) -> Draft:
     least, most = driver.positions
     middle = 1500 if driver.unit is MICROSECONDS else round((least + most) / 2)
     reach = driver.unit.speed / 30
-    pace = {
-        "lids": {"speed": plain(4 * driver.unit.speed), "acceleration": plain(10 * driver.unit.acceleration)},
-        "neck": {"speed": plain(driver.unit.speed / 3), "acceleration": plain(driver.unit.acceleration / 10)},
-    }
     first_output = 1 if driver.outputs[1] > 250 and not driver.is_ros else driver.outputs[0]  # bus IDs start at 1
     servos = {
         name: {"output": output, "min": plain(middle - reach), "max": plain(middle + reach), "neutral": middle}
-        | pace.get(name.partition("_")[0], {})
+        | pace_for(curves, driver.unit)
         | {"curves": curves}
         for output, (name, curves) in enumerate(_CURVES.items(), first_output)
     }

@@ -131,6 +131,12 @@ def test_a_broken_config(tmp_path, old, new, cause):
         import_face(tmp_path)
 
 
+def test_a_calibration_among_the_animations_is_left_out(tmp_path):
+    (write_robot(tmp_path) / "Animations").mkdir()
+    shutil.copy(tmp_path / "Config.xml", tmp_path / "Animations/ConfigOut.xml")
+    assert import_face(tmp_path).warnings == ["ConfigOut.xml is not an animation, and was left out"]
+
+
 def test_a_wrong_folder_and_two_files_of_one_name(tmp_path):
     with pytest.raises(FileError, match=r"must hold one Config\.xml"):
         import_face(tmp_path)

@@ -40,6 +40,15 @@ def test_as_people_save_it(read, text):
     assert read(text).servos == read(CLEAN).servos
 
 
+def test_a_comment_is_skipped_but_a_numbered_servo_is_not(read):
+    assert list(read(CLEAN.replace("jaw", "# measured, twice\n#1 jaw")).index) == ["#1 jaw", "brow"]
+
+
+def test_a_lid_is_made_quick_and_a_neck_slow(read):
+    lid, neck = read(CLEAN.replace("AU26", "AU45").replace("AU1L -AU4L", "-head_yaw")).servos
+    assert lid.speed > read(CLEAN).servos[0].speed > neck.speed
+
+
 def test_another_degree_scale_and_counts(read):
     sheet = "name,id,min,max,rest\njaw,1,27,270,135\n"
     jaw = read(sheet, scale=DegreeScale(500, 2500, 270)).servos[0]
@@ -64,6 +73,7 @@ def test_another_degree_scale_and_counts(read):
         (CLEAN.replace("drives", "min us"), "both give the min"),
         (CLEAN.replace("neutral", "colour"), "no column 'neutral'"),
         (CLEAN.encode("utf-16"), "not UTF-8"),
+        (CLEAN.replace("1008", "1.008").replace("1936", "1.936").replace("1472", "1.472"), "line 2: these could be"),
         ("", "no header row"),
     ],
 )

@@ -131,7 +131,6 @@ def test_fit_from_a_handful_of_examples_owns_up_to_what_it_cannot_explain(run, t
         ",,,,,",
         "790,,,0.5,,",
         "960,,,1,,",
-        ",830,,,0.5,",
         ",680,,,1,",
         "620,,990,,,",
     ]
