@@ -1,9 +1,9 @@
 """Each kind of clip, as requests."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property
-from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -48,7 +48,7 @@ class ClipReader:
 
     def __init__(self, stage: Stage, folder: Path) -> None:
         self._stage, self._folder = stage, folder
-        self._serial = count()
+        self._curves_read: Counter[tuple[int, str]] = Counter()
         self._looks: dict[int, LookAt] = {}
         self._files: dict[tuple, Recording] = {}
         self.sounds: list[tuple[float, Sound]] = []
@@ -82,7 +82,7 @@ class ClipReader:
         point = _numbers(fields["affect"], (2, 3), 1.0, "[valence, arousal] or [valence, arousal, dominance]")
         return [read_envelope(fields).applied(replace(self._mood.request(point), source="pose", start=at))]
 
-    def _curves(self, fields: Fields, at: float, _: int) -> list[Request]:
+    def _curves(self, fields: Fields, at: float, track: int) -> list[Request]:
         """Channels with the same key times share a request."""
         curves: dict[tuple[float, ...], dict[str, list[float]]] = {}
         for name, curve in fields["curves"].entries().items():
@@ -95,10 +95,11 @@ class ClipReader:
         requests: list[Request] = []
         for times, columns in curves.items():
             values = np.array(list(columns.values())).T
-            requests += keyframe_requests(self._curve_template(fields), list(columns), at + np.array(times), values)
+            template = self._curve_template(fields, track, next(iter(columns)))
+            requests += keyframe_requests(template, list(columns), at + np.array(times), values)
         return requests
 
-    def _recording(self, fields: Fields, at: float, _: int) -> list[Request]:
+    def _recording(self, fields: Fields, at: float, track: int) -> list[Request]:
         path = self._path(fields["recording"])
         fps = fields["fps"].number(0.01, 10_000) if "fps" in fields else None
         face = fields["face"].integer(0) if "face" in fields else None
@@ -106,7 +107,7 @@ class ClipReader:
             recording = read_recording(path, self._stage.expressions, channels=self._stage.channels, fps=fps, face=face)
             self._files[path, fps, face] = recording
             self.notes += [f"{path.name}: {note}" for note in recording.notes]
-        return recording_requests(self._curve_template(fields), recording, at)
+        return recording_requests(self._curve_template(fields, track, "recording"), recording, at)
 
     def _look_at(self, fields: Fields, at: float, track: int) -> list[Request]:
         point = _numbers(fields["look_at"], (3,), 1e6, "[x, y, z], in metres ahead, to the left and up")
@@ -140,9 +141,12 @@ class ClipReader:
         intensity = fields["intensity"].number(0.1, 1.5) if "intensity" in fields else 1.0
         return speech_requests(lips, at, lead_s=self._stage.speech_lead_s, intensity=intensity)
 
-    def _curve_template(self, fields: Fields) -> Request:
+    def _curve_template(self, fields: Fields, track: int, name: str) -> Request:
+        """Its source depends on no curve of another name, so it stays the same when a playing timeline is edited."""
+        self._curves_read[track, name] += 1
+        source = f"{name[:40]}.{self._curves_read[track, name]}"
         attack, release = seconds(fields, "attack", CURVE_ATTACK_S), seconds(fields, "release", CURVE_RELEASE_S)
-        return Request(f"curve{next(self._serial)}", attack=attack, hold=seconds(fields, "hold", 0.0), release=release)
+        return Request(source, attack=attack, hold=seconds(fields, "hold", 0.0), release=release)
 
     def _path(self, field: Field) -> Path:
         return self._folder / Path(field.text()).expanduser()

@@ -21,7 +21,10 @@ _PAUSE_HOLD_S = 3.0  # renewed while the pause lasts, so that the face comes fre
 
 
 class Playback:
-    """Its methods only note what is to be sent; `step` hands that over. `now` is in seconds on the arbiter's clock."""
+    """Its methods only note what is to be sent; `step` hands that over. `now` is in seconds on the arbiter's clock.
+
+    Sources that differ only after a `#` move the face as one, so an edited timeline can take over without a dip.
+    """
 
     def __init__(
         self,
@@ -33,7 +36,7 @@ class Playback:
         loop: bool = False,
         position: float = 0.0,
     ) -> None:
-        self.timeline, self._source, self._loop = timeline, source, loop
+        self.timeline, self._source, self._loop = timeline, source.partition("#")[0], loop
         self._starts = [start_of(request) for request in timeline.requests]
         self._lowest_priority = min(priority, 255 - max(request.priority for request in timeline.requests))
         self._period = max(timeline.duration, _SHORTEST_LOOP_S)

@@ -23,6 +23,7 @@ MAX_TRACKS = 16
 MAX_CLIPS = 50_000
 MAX_VALUES = 50_000_000
 _OPEN_HOLD_S = 1.0
+_TOUCHING_S = 1e-4
 
 
 def is_timeline(path: Path) -> bool:
@@ -56,10 +57,14 @@ def _timeline(root: Field, stage: Stage, folder: Path) -> Timeline:
         raise fields["tracks"].error(f"passes the limit of {MAX_TRACKS} tracks or {MAX_CLIPS:,} clips")
     reader, planner = ClipReader(stage, folder), Planner(stage.channels, {})
     requests: list[Request] = []
+    clip_ends: dict[tuple[int, int], float] = {}
     stored_values = 0
     for number, (name, track) in enumerate(tracks.items()):
-        for at, kind, clip in sorted(map(_clip, track.elements()), key=lambda clip: clip[0]):
-            for request in reader.read(kind, clip, at, number):
+        clips = sorted(enumerate(map(clip_fields, track.elements())), key=lambda entry: entry[1][0])
+        for place, (at, kind, clip) in clips:
+            read = reader.read(kind, clip, at, number)
+            clip_ends[number, place] = max(map(end_of, read), default=at)
+            for request in read:
                 request.source = f"{name[:60]}/{request.source}"
                 with clip[kind].blamed():  # what animation would refuse is refused here, with its line
                     clamped = planner.plan(request, at).clamped
@@ -72,10 +77,12 @@ def _timeline(root: Field, stage: Stage, folder: Path) -> Timeline:
         raise fields["tracks"].error("has no clip that moves the face")
     duration = _duration(requests, [at + sound.duration for at, sound in reader.sounds], fields)
     closed = [_closed(request, duration) if request.hold < 0 else request for request in requests]
-    return Timeline(closed, stage.channels, duration, reader.sounds, reader.notes[:20])
+    _part_touching(closed)
+    return Timeline(closed, stage.channels, duration, reader.sounds, reader.notes[:20], clip_ends)
 
 
-def _clip(entry: Field) -> tuple[float, str, dict[str, Field]]:
+def clip_fields(entry: Field) -> tuple[float, str, dict[str, Field]]:
+    """Its time, its kind and all its keys."""
     keys = [key.casefold().replace(" ", "_").replace("-", "_") for key in entry.entries()]
     kinds = [key for key in keys if key in KINDS]
     if len(kinds) != 1:
@@ -99,6 +106,15 @@ def _duration(requests: list[Request], sound_ends: list[float], fields: dict[str
     if (duration := fields["duration"].number(0, MAX_DURATION_S)) < needed(0.0) - 0.01:
         raise fields["duration"].error(f"is shorter than the clips, which need {needed(0.0):.2f} s")
     return duration
+
+
+def _part_touching(requests: list[Request]) -> None:
+    """A clip that ends just where the next begins ends a moment sooner, or rounding would decide if they overlap."""
+    last: dict[str, Request] = {}
+    for request in sorted(requests, key=start_of):
+        before, last[request.source] = last.get(request.source), request
+        if before and before.release > 4 * _TOUCHING_S and abs(end_of(before) - start_of(request)) < _TOUCHING_S:
+            before.release -= 2 * _TOUCHING_S
 
 
 def _closed(request: Request, duration: float) -> Request:

@@ -53,8 +53,10 @@ class Timeline:
         duration: float,
         sounds: Iterable[tuple[float, Sound]] = (),
         notes: Iterable[str] = (),
+        clip_ends: Mapping[tuple[int, int], float] | None = None,
     ) -> None:
         self.requests = sorted(requests, key=start_of)
         self.channels, self.duration = channels, duration
         self.sounds = sorted(sounds, key=lambda entry: entry[0])
         self.notes = tuple(notes)
+        self.clip_ends = clip_ends or {}  # by track and place in the file; meaningless for an open clip

@@ -25,7 +25,7 @@ def timeline_text(recording: Recording, path: Path, description: str = "") -> st
     clips: list[dict[str, Any]] = []
     for columns, rows in unbroken_runs(recording):
         times, first = np.unique(np.round(recording.times[rows] - recording.times[rows[0]], 4), return_index=True)
-        curves = {recording.names[c]: _keys(times, recording.values[rows[first], c]) for c in columns}
+        curves = {recording.names[c]: few_keys(times, recording.values[rows[first], c]) for c in columns}
         clips.append({"at": round(float(recording.times[rows[0]]), 4), "curves": curves})
     if not clips:
         raise FileError(path, "would be empty, since no channel has a value")
@@ -36,7 +36,7 @@ def timeline_text(recording: Recording, path: Path, description: str = "") -> st
     return text
 
 
-def _keys(times: Floats, values: Floats) -> dict[float, float]:
+def few_keys(times: Floats, values: Floats) -> dict[float, float]:
     """Adds the worst-fitting frame of each piece until the curve through the keys fits."""
     from scipy.interpolate import PchipInterpolator
 
