@@ -1,0 +1,92 @@
+"""What the skin may not pass through: the other lip or lid, the eyeballs and the teeth."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from hefes_ros.avatar.geometry import Array
+from hefes_ros.avatar.skin.kernels import Contacts, clearance
+
+if TYPE_CHECKING:
+    from hefes_ros.avatar.skin.anatomy import Anatomy
+
+LID_OVERLAP_MM = 0.9  # smoothing draws the margins apart a little
+_LIP_REACH_MM = 9.0
+_COLUMN_MM = 1.3
+_LID_THICKNESS_MM = 0.8
+_TOOTH_GAP_MM = 0.8
+_ARCH_DEPTH_MM = 42.0
+_BEARINGS = np.linspace(-1, 1, 33)
+
+
+def no_contacts() -> Contacts:
+    vertices, pairs = np.zeros(0, np.uint32), np.zeros((0, 2), np.uint32)
+    nothing = np.zeros((0, 2))
+    return Contacts(pairs, np.zeros(0), vertices, np.zeros((0, 4)), vertices, nothing, np.zeros((2, 2, 2)), np.zeros(2))
+
+
+def find_contacts(anatomy: "Anatomy") -> Contacts:
+    pairs, play = zip(_lip_pairs(anatomy), _lid_pairs(anatomy, "left"), _lid_pairs(anatomy, "right"), strict=True)
+    contacts = no_contacts()._replace(pairs=np.concatenate(pairs).astype(np.uint32), pair_play=np.concatenate(play))
+    return _with_teeth(_with_eyeballs(contacts, anatomy), anatomy)
+
+
+def _lip_pairs(anatomy: "Anatomy") -> tuple[Array, Array]:
+    """Every vertex of one lip against those of the other in its column, since a lip that rolls meets with any."""
+    x, y, _ = anatomy.points.T
+    corners = x[anatomy.margins["upper_lip"][[0, -1]]]
+    is_lip = (anatomy.from_lips < _LIP_REACH_MM * anatomy.size) & (x > corners[0]) & (x < corners[1])
+    upper, lower = np.flatnonzero(is_lip & (anatomy.lip_side < 0.3)), np.flatnonzero(is_lip & (anatomy.lip_side > 0.7))
+    rows, columns = np.nonzero(np.abs(x[upper, None] - x[lower]) < _COLUMN_MM * anatomy.size)
+    pairs = np.column_stack([upper[rows], lower[columns]])
+    # A modeller seals the lips by letting them overlap a little. They may keep that much, column by column.
+    gaps = y[pairs[:, 0]] - y[pairs[:, 1]]
+    return pairs, np.maximum(gaps, 0.0)
+
+
+def _lid_pairs(anatomy: "Anatomy", side: str) -> tuple[Array, Array]:
+    upper, lower = anatomy.margins[f"upper_lid_{side}"][1:-1], anatomy.margins[f"lower_lid_{side}"][1:-1]
+    x, y, _ = anatomy.points.T
+    pairs = np.column_stack([upper, lower[np.abs(x[upper, None] - x[lower]).argmin(axis=1)]])
+    opening = y[upper] - np.interp(x[upper], x[lower], y[lower])
+    return pairs, np.maximum(opening, 0.0) + LID_OVERLAP_MM
+
+
+def _with_eyeballs(contacts: Contacts, anatomy: "Anatomy") -> Contacts:
+    centres = anatomy.eye_centres[(anatomy.points[:, 0] < anatomy.eye_centres[:, 0].mean()).astype(int)]
+    away = anatomy.points - centres
+    distances = np.linalg.norm(away, axis=1)
+    is_near = (distances > anatomy.eye_radius) & (distances < 1.8 * anatomy.eye_radius)
+    vertices = np.flatnonzero(is_near & (away[:, 2] > 0.4 * distances))
+    least = np.minimum(distances[vertices] - 1e-6, anatomy.eye_radius + _LID_THICKNESS_MM)
+    return contacts._replace(
+        lid_vertices=vertices.astype(np.uint32), eyeballs=np.column_stack([centres[vertices], least])
+    )
+
+
+def _with_teeth(contacts: Contacts, anatomy: "Anatomy") -> Contacts:
+    if not all(len(row) for row in anatomy.teeth):
+        return contacts
+    axis = np.array([anatomy.teeth[0][:, 0].mean(), anatomy.teeth[0][:, 2].max() - _ARCH_DEPTH_MM * anatomy.size])
+    arches = np.array([_arch(row, axis, sign) for row, sign in zip(anatomy.teeth, (-1, 1), strict=True)])
+    near = np.flatnonzero((anatomy.from_lips < 22 * anatomy.size) & (anatomy.points[:, 2] > axis[1]))
+    around = anatomy.points[near] - (axis[0], 0, axis[1])
+    clear = np.array([[clearance(arches, row, *point)[0] for row in (0, 1)] for point in around]).reshape(-1, 2)
+    is_outside = clear.min(axis=1) > -2.0  # the rest is the palate and the floor of the mouth
+    return contacts._replace(
+        lip_vertices=near[is_outside].astype(np.uint32),
+        lip_clearance=np.minimum(clear[is_outside] - 1e-6, _TOOTH_GAP_MM),
+        arches=arches,
+        arch_axis=axis,
+    )
+
+
+def _arch(teeth: Array, axis: Array, towards_bite: int) -> Array:
+    """The outermost radius and the biting edge, at each bearing."""
+    across, ahead = (teeth[:, [0, 2]] - axis).T
+    radii = np.hypot(across, ahead)
+    is_near = np.abs(across / radii - _BEARINGS[:, None]) < 0.07
+    is_known = is_near.any(axis=1)
+    outermost = [np.where(is_near, values, -np.inf).max(axis=1) for values in (radii, towards_bite * teeth[:, 1])]
+    radius, edge = (np.interp(_BEARINGS, _BEARINGS[is_known], values[is_known]) for values in outermost)
+    return np.column_stack([radius, towards_bite * edge])

@@ -1,0 +1,265 @@
+"""The loops that run at every substep, compiled by Numba. They share a file because its cache watches only one.
+
+A bone's motion is a 3x4 matrix that takes a point at rest to its offset.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from hefes_ros.avatar.geometry import Array
+
+_compiled = njit(cache=True, fastmath=True, nogil=True, error_model="numpy")
+_BEVEL = 1.5  # how fast a row of teeth gives way past its biting edge, so that a lip slides over it
+_CONTACT_PASSES = 3
+
+
+class Springs(NamedTuple):
+    ends: Array  # (springs, 2)
+    spans: Array  # (springs, 3), at rest
+    stiffness: Array
+    fibre_stiffness: Array
+    taut_length: Array  # where the fibres begin to bear
+    toe_length: Array  # the further stretch over which they take up the load
+
+
+class Masses(NamedTuple):
+    rest: Array
+    inverse_mass: Array
+    hold: Array  # the stiffness of its tie to the bone, per mass
+    damping: Array  # per mass
+    jaw_share: Array
+    bone_normal: Array
+    bone_stiffness: Array  # per mass; 0 where no bone lies under the skin
+    depth: float  # how far the skin sinks before it meets the bone
+
+
+class Contacts(NamedTuple):
+    pairs: Array  # (pairs, 2): a vertex of an upper lip or lid, and one that must stay below it
+    pair_play: Array  # how much nearer than at rest they may come
+    lid_vertices: Array
+    eyeballs: Array  # (lid vertices, 4): the centre of its eye, and the least distance from there
+    lip_vertices: Array
+    lip_clearance: Array  # (lip vertices, 2): the least distance from the upper and from the lower teeth
+    arches: Array  # (2, bearings, 2): each row's radius and biting edge, by the sine of the bearing from straight ahead
+    arch_axis: Array  # x and z of the upright line that those radii start from
+
+
+class State(NamedTuple):
+    offsets: Array
+    velocities: Array  # half a substep behind the offsets
+    travel: Array  # of the last substep
+    jaw_rate: Array  # of the last substep
+
+
+@_compiled
+def advance(
+    state: State,
+    springs: Springs,
+    masses: Masses,
+    contacts: Contacts,
+    travel: Array,
+    jaw_path: Array,
+    substep_s: float,
+    last_substep_s: float,
+) -> float:
+    """Leapfrog steps from each of `jaw_path` to the next. Returns the highest speed in the last of them."""
+    forces = np.empty_like(state.offsets)
+    before = np.empty_like(state.offsets)
+    for index in range(len(jaw_path) - 1):
+        rate = (jaw_path[index + 1] - jaw_path[index]) / substep_s
+        # A kick spans half of the last substep and half of this one, so it takes the mean of what drove each.
+        kick_s = (last_substep_s + substep_s) / 2
+        newness = substep_s / (2 * kick_s)
+        mean_rate = state.jaw_rate + newness * (rate - state.jaw_rate)
+        _pull_springs(springs, state.offsets, forces)
+        _move(state, masses, forces, before, travel, newness, jaw_path[index], mean_rate, kick_s, substep_s)
+        _keep_off_eyeballs(contacts, masses.rest, state.offsets)
+        _keep_apart(contacts, masses.inverse_mass, state.offsets)
+        _keep_off_teeth(contacts, masses.rest, state.offsets, jaw_path[index + 1])
+        # Velocities come from where the contacts left each point, so no contact bounces.
+        now, then, velocities = state.offsets.ravel(), before.ravel(), state.velocities.ravel()
+        for at in range(len(now)):
+            velocities[at] = (now[at] - then[at]) / substep_s
+        for row in range(3):
+            for column in range(4):
+                state.jaw_rate[row, column] = rate[row, column]
+        last_substep_s = substep_s
+    fastest = 0.0
+    for speed in state.velocities.ravel():
+        fastest = max(fastest, abs(speed))
+    return fastest
+
+
+@_compiled
+def _pull_springs(springs: Springs, offsets: Array, forces: Array) -> None:
+    ends, spans, stiffness, fibre_stiffness, taut_length, toe_length = springs
+    forces.fill(0.0)
+    for spring in range(len(ends)):
+        a, b = ends[spring, 0], ends[spring, 1]
+        dx, dy, dz = offsets[b, 0] - offsets[a, 0], offsets[b, 1] - offsets[a, 1], offsets[b, 2] - offsets[a, 2]
+        fx, fy, fz = stiffness[spring] * dx, stiffness[spring] * dy, stiffness[spring] * dz
+        x, y, z = spans[spring, 0] + dx, spans[spring, 1] + dy, spans[spring, 2] + dz
+        squared = x * x + y * y + z * z
+        if squared > taut_length[spring] ** 2:
+            length = math.sqrt(squared)
+            stretch = length - taut_length[spring]
+            tension = fibre_stiffness[spring] * stretch * stretch / ((stretch + toe_length[spring]) * length)
+            fx, fy, fz = fx + tension * x, fy + tension * y, fz + tension * z
+        forces[a, 0] += fx
+        forces[a, 1] += fy
+        forces[a, 2] += fz
+        forces[b, 0] -= fx
+        forces[b, 1] -= fy
+        forces[b, 2] -= fz
+
+
+@_compiled
+def _move(
+    state: State,
+    masses: Masses,
+    forces: Array,
+    before: Array,
+    travel: Array,
+    newness: float,
+    jaw: Array,
+    jaw_rate: Array,
+    kick_s: float,
+    substep_s: float,
+) -> None:
+    offsets, velocities, last_travel, _ = state
+    rest, inverse_mass, hold, damping, jaw_share, normals, bone_stiffness, depth = masses
+    for at in range(len(rest)):
+        x, y, z, share = rest[at, 0], rest[at, 1], rest[at, 2], jaw_share[at]
+        bone, bone_velocity = _moved(jaw, x, y, z), _moved(jaw_rate, x, y, z)
+        slip = (offsets[at, 0] - share * bone[0], offsets[at, 1] - share * bone[1], offsets[at, 2] - share * bone[2])
+        sunk = -(slip[0] * normals[at, 0] + slip[1] * normals[at, 1] + slip[2] * normals[at, 2]) - depth
+        support = bone_stiffness[at] * max(sunk, 0.0)
+        drag = damping[at] * kick_s / 2
+        kept = 1 / (1 + drag)
+        for axis in range(3):
+            pull = last_travel[at, axis] + newness * (travel[at, axis] - last_travel[at, axis])
+            acceleration = forces[at, axis] * inverse_mass[at] + hold[at] * (pull - slip[axis])
+            acceleration += support * normals[at, axis] + damping[at] * share * bone_velocity[axis]
+            before[at, axis] = offsets[at, axis]
+            offsets[at, axis] += substep_s * kept * (velocities[at, axis] * (1 - drag) + kick_s * acceleration)
+            last_travel[at, axis] = travel[at, axis]
+
+
+@_compiled
+def _moved(bone: Array, x: float, y: float, z: float) -> tuple[float, float, float]:
+    return (
+        bone[0, 0] * x + bone[0, 1] * y + bone[0, 2] * z + bone[0, 3],
+        bone[1, 0] * x + bone[1, 1] * y + bone[1, 2] * z + bone[1, 3],
+        bone[2, 0] * x + bone[2, 1] * y + bone[2, 2] * z + bone[2, 3],
+    )
+
+
+@_compiled
+def _keep_apart(contacts: Contacts, inverse_mass: Array, offsets: Array) -> None:
+    pairs, play = contacts.pairs, contacts.pair_play
+    for _ in range(_CONTACT_PASSES):
+        deepest = 0.0
+        for pair in range(len(pairs)):
+            upper, lower = pairs[pair, 0], pairs[pair, 1]
+            overlap = offsets[lower, 1] - offsets[upper, 1] - play[pair]
+            if overlap > 0:
+                rise = overlap * inverse_mass[upper] / (inverse_mass[upper] + inverse_mass[lower])
+                offsets[upper, 1] += rise
+                offsets[lower, 1] -= overlap - rise
+                deepest = max(deepest, overlap)
+        if deepest == 0:
+            break
+
+
+@_compiled
+def _keep_off_eyeballs(contacts: Contacts, rest: Array, offsets: Array) -> None:
+    """Forwards, so that a lid keeps its height and can never be caught behind the eye."""
+    vertices, eyeballs = contacts.lid_vertices, contacts.eyeballs
+    for row in range(len(vertices)):
+        at = vertices[row]
+        x, y = rest[at, 0] + offsets[at, 0] - eyeballs[row, 0], rest[at, 1] + offsets[at, 1] - eyeballs[row, 1]
+        ahead = eyeballs[row, 3] ** 2 - x * x - y * y
+        if ahead > 0:
+            offsets[at, 2] = max(offsets[at, 2], eyeballs[row, 2] + math.sqrt(ahead) - rest[at, 2])
+
+
+@_compiled
+def _keep_off_teeth(contacts: Contacts, rest: Array, offsets: Array, jaw: Array) -> None:
+    vertices, least, arches, axis = contacts.lip_vertices, contacts.lip_clearance, contacts.arches, contacts.arch_axis
+    for row in range(len(vertices)):
+        at = vertices[row]
+        x, y, z = rest[at, 0] + offsets[at, 0], rest[at, 1] + offsets[at, 1], rest[at, 2] + offsets[at, 2]
+        # In the jaw's own frame first
+        x, y, z = x - jaw[0, 3], y - jaw[1, 3], z - jaw[2, 3]
+        across = x + jaw[0, 0] * x + jaw[1, 0] * y + jaw[2, 0] * z - axis[0]
+        height = y + jaw[0, 1] * x + jaw[1, 1] * y + jaw[2, 1] * z
+        ahead = z + jaw[0, 2] * x + jaw[1, 2] * y + jaw[2, 2] * z - axis[1]
+        clear, radius = clearance(arches, 1, across, height, ahead)
+        if clear < least[row, 1]:
+            x, z = across * (least[row, 1] - clear) / radius, ahead * (least[row, 1] - clear) / radius
+            offsets[at, 0] += x + jaw[0, 0] * x + jaw[0, 2] * z
+            offsets[at, 1] += jaw[1, 0] * x + jaw[1, 2] * z
+            offsets[at, 2] += z + jaw[2, 0] * x + jaw[2, 2] * z
+        across, ahead = rest[at, 0] + offsets[at, 0] - axis[0], rest[at, 2] + offsets[at, 2] - axis[1]
+        clear, radius = clearance(arches, 0, across, rest[at, 1] + offsets[at, 1], ahead)
+        if clear < least[row, 0]:
+            offsets[at, 0] += across * (least[row, 0] - clear) / radius
+            offsets[at, 2] += ahead * (least[row, 0] - clear) / radius
+
+
+@njit(cache=True, fastmath=True, error_model="numpy", inline="always")
+def clearance(arches: Array, row: int, across: float, height: float, ahead: float) -> tuple[float, float]:
+    """How far a point is outside the upper (0) or lower (1) teeth, and how far from the arches' axis."""
+    radius = math.sqrt(across * across + ahead * ahead) + 1e-9
+    place = (across / radius + 1) / 2 * (arches.shape[1] - 1)
+    left = min(max(int(place), 0), arches.shape[1] - 2)
+    arch = arches[row, left, 0] + (place - left) * (arches[row, left + 1, 0] - arches[row, left, 0])
+    edge = arches[row, left, 1] + (place - left) * (arches[row, left + 1, 1] - arches[row, left, 1])
+    return radius - arch + _BEVEL * max((height - edge) * (2 * row - 1), 0.0), radius
+
+
+@_compiled
+def add_columns(starts: Array, rows: Array, values: Array, weights: Array, total: Array) -> None:
+    """A sparse matrix times a vector, skipping the columns of the muscles that are at rest."""
+    for column in range(len(weights)):
+        weight = weights[column]
+        if weight != 0:
+            for entry in range(starts[column], starts[column + 1]):
+                at = rows[entry]
+                for axis in range(3):
+                    total[at, axis] += weight * values[entry, axis]
+
+
+@_compiled
+def swing_jaw(joint: Array, goal: Array, hinge: Array, rate: float, substep_s: float, count: int) -> Array:
+    """Moves `joint` (values, then speeds) towards `goal`, critically damped, and returns the bone's motion on the way."""
+    path = np.empty((count + 1, 3, 4))
+    decay = math.exp(-rate * substep_s)
+    place_jaw(joint[0], hinge, path[0])
+    for index in range(count):
+        for axis in range(len(goal)):
+            away = joint[0, axis] - goal[axis]
+            drift = (joint[1, axis] + rate * away) * substep_s
+            joint[0, axis] = goal[axis] + (away + drift) * decay
+            joint[1, axis] = (joint[1, axis] - rate * drift) * decay
+        place_jaw(joint[0], hinge, path[index + 1])
+    return path
+
+
+@_compiled
+def place_jaw(values: Array, hinge: Array, bone: Array) -> None:
+    """`values` begin with the opening and the sideways swing in radians, and the slide along x, y and z."""
+    cos_open, sin_open, cos_swing, sin_swing = (
+        math.cos(values[0]),
+        math.sin(values[0]),
+        math.cos(values[1]),
+        math.sin(values[1]),
+    )
+    bone[0, 0], bone[0, 1], bone[0, 2] = cos_swing - 1, sin_swing * sin_open, sin_swing * cos_open
+    bone[1, 0], bone[1, 1], bone[1, 2] = 0.0, cos_open - 1, -sin_open
+    bone[2, 0], bone[2, 1], bone[2, 2] = -sin_swing, cos_swing * sin_open, cos_swing * cos_open - 1
+    for row in range(3):
+        bone[row, 3] = values[2 + row] - bone[row, 0] * hinge[0] - bone[row, 1] * hinge[1] - bone[row, 2] * hinge[2]

@@ -1,0 +1,128 @@
+"""The kinds of muscle. Each is written for the face's left, and gives its load on the skin at full contraction.
+
+A load is a *travel*: how far it would move each vertex if the skin around did not hold that vertex back.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hefes_ros.avatar.geometry import Array, ramp
+from hefes_ros.avatar.skin.anatomy import MIRROR, SIDES, Anatomy
+from hefes_ros.avatar.skin.contacts import LID_OVERLAP_MM
+
+_MIDLINE_MM = 9.0
+
+
+@dataclass(frozen=True)
+class Linear:
+    """Draws the skin around its insertion towards its attachment."""
+
+    attachment: Array
+    insertion: Array
+    zone: Array  # the radii of its influence
+    pull: float
+    on: str = "skin"
+
+    def field(self, places: Array) -> Array:
+        towards = self.attachment - places
+        # Skin that is nearer the attachment than the insertion is has less muscle to shorten.
+        length = np.maximum(np.linalg.norm(towards, axis=1), np.linalg.norm(self.attachment - self.insertion) + 1e-6)
+        return towards * (self.pull * _influence(places, self.insertion, self.zone) / length)[:, None]
+
+
+@dataclass(frozen=True)
+class Sphincter:
+    """A ring that tightens about its centre. What it squeezes has to go somewhere, so it also pouts and rolls."""
+
+    centre: Array
+    zone: Array
+    squeeze: Array  # the share of its distance that the skin comes in, along each axis
+    pout: float = 0.0  # forwards
+    roll: float = 0.0  # degrees about the x axis; + turns the front down
+    on: str = "skin"
+
+    def field(self, places: Array) -> Array:
+        out = places - self.centre
+        rolled = np.radians(self.roll) * np.column_stack([np.zeros(len(out)), -out[:, 2], out[:, 1]])
+        influence = _influence(places, self.centre, self.zone)
+        if self.centre[0] == 0:  # a ring about the midline is two halves, one a side
+            influence = influence * ramp(-_MIDLINE_MM, _MIDLINE_MM, places[:, 0])
+        return (rolled - out * self.squeeze + (0, 0, self.pout)) * influence[:, None]
+
+
+@dataclass(frozen=True)
+class Swelling:
+    """Pushes the skin away from a source under it: air in the mouth, or the belly of a muscle."""
+
+    source: Array
+    centre: Array
+    zone: Array
+    push: float
+    on: str = "skin"
+
+    def field(self, places: Array) -> Array:
+        return Linear(self.source, self.centre, self.zone, -self.push).field(places)
+
+
+@dataclass(frozen=True)
+class Lid:
+    """Turns the lids over the eyeball, each by a share of the eye's opening; + is towards the other lid."""
+
+    upper: float = 0.0
+    lower: float = 0.0
+    reach: float = 10.0  # how far from the margin the lid's skin goes along
+
+
+@dataclass(frozen=True)
+class Jaw:
+    """Moves the jaw, and the tongue in it. The two sides' effects are averaged."""
+
+    opens: float = 0.0  # degrees about the hinge
+    swings: float = 0.0  # degrees to the left
+    shifts: float = 0.0  # to the left
+    lifts: float = 0.0
+    thrusts: float = 0.0
+    tongue: float = 0.0  # how far its tip comes forward
+
+    def joint(self, side: int, size: float) -> Array:
+        """As kernels.place_jaw takes it, and then the tongue."""
+        left = 1 - 2 * side
+        slides = np.array([left * self.shifts, self.lifts, self.thrusts, self.tongue]) * size
+        return np.r_[np.radians([self.opens, left * self.swings]), slides] / 2
+
+
+Muscle = Linear | Sphincter | Swelling | Lid | Jaw
+KINDS: dict[str, type[Muscle]] = {kind.__name__.lower(): kind for kind in (Linear, Sphincter, Swelling, Lid, Jaw)}
+
+
+def travel(muscle: Muscle, anatomy: Anatomy, side: int) -> Array:
+    """Of the left (0) or the right (1) muscle."""
+    if isinstance(muscle, Jaw):
+        return np.zeros_like(anatomy.points)
+    if isinstance(muscle, Lid):
+        return _lid_travel(muscle, anatomy, side)
+    mirror = MIRROR if side else np.ones(3)
+    return muscle.field(anatomy.places * mirror) * (anatomy.regions[muscle.on] * anatomy.size)[:, None] * mirror
+
+
+def _influence(places: Array, centre: Array, zone: Array) -> Array:
+    out = (places - centre) / zone
+    inside = np.maximum(1 - np.einsum("ik,ik->i", out, out), 0.0)
+    return inside * inside * inside
+
+
+def _lid_travel(lid: Lid, anatomy: Anatomy, side: int) -> Array:
+    x, y, z = (anatomy.points - anatomy.eye_centres[side]).T
+    upper, lower = (anatomy.margins[f"{half}_lid_{SIDES[side]}"] for half in ("upper", "lower"))
+    top, bottom = (np.interp(x, x[margin], y[margin]) for margin in (upper, lower))
+    opening = np.maximum(top - bottom, 0.0)
+    opening += LID_OVERLAP_MM * ramp(0, 2, opening)
+    turn, is_upper = np.zeros(len(x)), ramp(0.35, 0.65, anatomy.upper_lid)
+    for margin, height, rise, share in ((upper, top, -lid.upper, is_upper), (lower, bottom, lid.lower, 1 - is_upper)):
+        radius = np.interp(x, x[margin], np.hypot(y, z)[margin])
+        start, end = (np.arcsin(np.clip(at / radius, -0.95, 0.95)) for at in (height, height + rise * opening))
+        turn += share * (end - start)
+    turn *= ramp(lid.reach, 1.0, anatomy.from_lids[:, side]) * (z > 0)
+    cos, sin = np.cos(turn) - 1, np.sin(turn)
+    return np.column_stack([np.zeros(len(x)), y * cos + z * sin, z * cos - y * sin])
