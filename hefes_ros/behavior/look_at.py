@@ -15,6 +15,7 @@ from hefes_ros.facs.channels import Floats
 
 SOURCES = ("look_at/eyes", "look_at/head", "look_at/lids")
 RELEASE_S = 0.8
+_TAKE_HEAD_S = 0.25  # from whoever had it
 _NEAREST_M = 0.01
 _BEHIND_RAD = 2.6
 _HEAD_STIFFNESS = 7.0  # per second, of a critically damped spring
@@ -68,6 +69,7 @@ class LookAt:
         self._body = body
         self._eye_limits = np.array([body.reach["eye_yaw"], body.reach["eye_pitch"]]).T
         self._turn: _Turn | None = None
+        self._found_at = 0.0
 
     def look(
         self, point: Sequence[float], now: float, settings: LookSettings, head_speed: float = 1.0
@@ -75,6 +77,8 @@ class LookAt:
         """`point` is in metres from between the eyes: x ahead of the head at rest, y to its left, z up."""
         gaze, head, velocity = self._present(now)
         target = _direction(point)
+        if self._turn is None or now > self._turn.let_go_at:
+            self._found_at = now
         if abs(target[0]) > _BEHIND_RAD and target[0] * gaze[0] < 0:
             target[0] = -target[0]  # a target behind the head must not swing it from side to side
         lowest, highest = np.array([self._body.reach["head_yaw"], self._body.reach["head_pitch"]]).T
@@ -101,7 +105,7 @@ class LookAt:
         eyes = np.clip(_relative(gazes, heads), *self._eye_limits)
         parts = (
             (("eye_yaw", "eye_pitch"), eyes, Mode.OVERRIDE, min(saccade_s, 0.06)),
-            (("head_yaw", "head_pitch"), heads, Mode.OVERRIDE, 0.25),
+            (("head_yaw", "head_pitch"), heads, Mode.OVERRIDE, max(self._found_at + _TAKE_HEAD_S - now, 0.05)),
             (LID_NAMES, lids_following(eyes[:, 1], settings.lid_follow), Mode.ADD, 0.1),
         )
         shared = Request(times=times, priority=Priority.GAZE, start=now, hold=hold, release=RELEASE_S)

@@ -45,7 +45,7 @@ def test_each_source_keeps_its_part_of_the_face_and_nothing_jumps():
     closures = [time for (symbol, time) in spoken.phonemes if symbol in ("p", "b", "m")]
     assert all(face["AU26"][np.abs(times - SPEECH_AT - time - 0.02) < 0.07].min() < 0.02 for time in closures)
     assert len(stretches((face["AU43L"] == 1) & talking)) >= 3
-    watching = (times > 2.2) & (times < 20)
+    watching = (times > 2.25) & (times < 20)
     assert np.abs(face["head_yaw"] + face["eye_yaw"] - np.arctan2(0.4, 1))[watching].max() < np.radians(2)
     assert np.abs(face["head_pitch"] + face["eye_pitch"])[watching].max() < np.radians(2)  # also through the nod
     for name in ("head_yaw", "head_pitch", "head_roll"):
