@@ -65,10 +65,10 @@ class SerialPort:
         if self._opening:
             self._opening.add_done_callback(lambda late: None if late.exception() else _close(late.result()))
         if self._serial.is_open:
-            old = self._serial
+            old, is_blocked = self._serial, bool(self._unwritten)
             with suppress(OSError):
                 fcntl.flock(self._descriptor, fcntl.LOCK_UN)  # now, since closing may take its time
-            self._closing = in_background(lambda: _close(old))
+            self._closing = in_background(lambda: _close(old, is_blocked))
         self._opening, self._serial, self._descriptor, self._unwritten = None, serial.Serial(), -1, b""
 
     def _open(self) -> serial.Serial:
@@ -81,9 +81,9 @@ class SerialPort:
         return PortError(f"{self._path} was lost ({error.args[-1]}): it was unplugged, or its supply dipped")
 
 
-def _close(port: serial.Serial) -> None:
+def _close(port: serial.Serial, is_blocked: bool = False) -> None:
     with suppress(*_FAILURES):
-        if port.out_waiting:  # closing would wait half a minute for these, and then deliver them stale
+        if is_blocked or port.out_waiting:  # closing would wait half a minute for these bytes, and send them stale
             port.reset_output_buffer()
     with suppress(*_FAILURES):
         port.close()
