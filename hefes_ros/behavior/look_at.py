@@ -19,6 +19,7 @@ _TAKE_HEAD_S = 0.25  # from whoever had it
 _NEAREST_M = 0.01
 _BEHIND_RAD = 2.6
 _HEAD_STIFFNESS = 7.0  # per second, of a critically damped spring
+_STIFFENING = 1.5  # per second squared
 _SETTLING = np.array([0.15, 0.3, 0.5, 0.75, 1, 1.4, 1.9, 2.5, 3.2, 4, 5, 6.5, 8, 10])  # in time constants
 _SACCADE = np.linspace(0.0, 1.0, 5)
 
@@ -94,8 +95,12 @@ class LookAt:
         stiffness = _HEAD_STIFFNESS * head_speed
         if distance:  # from rest, such a spring's top speed is stiffness * distance / e
             stiffness = min(stiffness, top_speed * math.e / distance)
+        if self._turn and now > self._found_at:  # or it would stiffen, and speed up, as the distance shrinks
+            stiffness = min(stiffness, self._turn.stiffness + _STIFFENING * (now - self._turn.start))
         saccade_s = saccade_duration_s(math.dist(target, gaze))
-        times = np.unique(np.round(np.concatenate((_SACCADE * saccade_s, _SETTLING / stiffness)), 3))
+        times = np.unique(
+            np.round(np.concatenate((_SACCADE * saccade_s, _SACCADE * _TAKE_HEAD_S, _SETTLING / stiffness)), 3)
+        )
         times = times[: np.searchsorted(times, max(settings.look_timeout, saccade_s)) + 1]
         hold = max(settings.look_timeout - times[-1], 0.0)
         self._turn = _Turn(now, gaze, target, saccade_s, head, velocity, head_to, stiffness, now + times[-1] + hold)
@@ -103,9 +108,12 @@ class LookAt:
         gazes, heads, _ = self._turn.at(times)
         heads = np.clip(heads, lowest, highest)
         eyes = np.clip(_relative(gazes, heads), *self._eye_limits)
+        # While the request's weight still rises, the head is asked for that much more, and so keeps to the plan.
+        taken = np.clip((times + now - self._found_at) / _TAKE_HEAD_S, 0.02, 1.0)[:, None]
+        heads = np.clip(heads / (taken * taken * (3 - 2 * taken)), lowest, highest)
         parts = (
             (("eye_yaw", "eye_pitch"), eyes, Mode.OVERRIDE, min(saccade_s, 0.06)),
-            (("head_yaw", "head_pitch"), heads, Mode.OVERRIDE, max(self._found_at + _TAKE_HEAD_S - now, 0.05)),
+            (("head_yaw", "head_pitch"), heads, Mode.OVERRIDE, max(self._found_at + _TAKE_HEAD_S - now, 0.02)),
             (LID_NAMES, lids_following(eyes[:, 1], settings.lid_follow), Mode.ADD, 0.1),
         )
         shared = Request(times=times, priority=Priority.GAZE, start=now, hold=hold, release=RELEASE_S)

@@ -42,14 +42,14 @@ def test_the_gaze_comes_to_rest_on_the_point_with_the_head_within_its_limits(yaw
     assert degrees_off(channels, point)[-1] < 0.3
     assert np.abs(channels["head_yaw"]).max() <= 1.0 + 1e-3
     assert np.abs(channels["head_pitch"]).max() <= 0.5 + 1e-3
-    assert np.abs(np.diff(channels["head_yaw"])).max() / times[1] < 2.0 * 1.5
+    assert np.abs(np.diff(channels["head_yaw"])).max() / times[1] < 2.0 * 1.15
 
 
 def test_the_eyes_lead_the_head_follows_and_a_lost_target_is_let_go():
     point = (1, 0.5, -0.2)
     times, channels = watch(lambda now: point if now == 0 else None, 3)
     assert degrees_off(channels, point)[(times > 0.1) & (times < 2)].max() < 3
-    assert channels["head_yaw"][times < 0.1].max() < 0.03 < 0.4 < channels["eye_yaw"].max()
+    assert channels["head_yaw"][times < 0.06].max() < 0.03 < 0.38 < channels["eye_yaw"].max()
     assert channels["head_yaw"][390] == pytest.approx(0.8 * math.atan(0.5), abs=0.005)
     assert not any(values[-1] for values in channels.values())
 
