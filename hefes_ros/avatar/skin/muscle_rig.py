@@ -57,10 +57,7 @@ class MuscleRig:
 
 def read_muscle_rig(path: Path = DEFAULT_RIG) -> MuscleRig:
     file = read_yaml(path).versioned_fields(1, ("landmarks", "hinge", "channels", "muscles"), ("skin", "limits"))
-    entries = file["muscles"].entries()
-    if not 0 < len(entries) <= MAX_MUSCLES:
-        raise file["muscles"].error(f"expected 1 to {MAX_MUSCLES} muscles")
-    muscles = {name: _muscle(entry) for name, entry in entries.items()}
+    muscles = read_muscles(file["muscles"])
     names = list(muscles)
     leaders = np.arange(len(names))
     for name, leader in file["limits"].entries().items() if "limits" in file else ():
@@ -73,6 +70,12 @@ def read_muscle_rig(path: Path = DEFAULT_RIG) -> MuscleRig:
         _gains(file["channels"], names),
         leaders,
     )
+
+
+def read_muscles(section: Field) -> dict[str, Muscle]:
+    if not 0 < len(entries := section.entries()) <= MAX_MUSCLES:
+        raise section.error(f"expected 1 to {MAX_MUSCLES} muscles")
+    return {name: _muscle(entry) for name, entry in entries.items()}
 
 
 def _gains(channels: Field, names: list[str]) -> Array:
