@@ -23,7 +23,7 @@ MAX_TRACKS = 16
 MAX_CLIPS = 50_000
 MAX_VALUES = 50_000_000
 _OPEN_HOLD_S = 1.0
-_TOUCHING_S = 1e-4
+_TOUCHING_S = 1e-6
 
 
 def is_timeline(path: Path) -> bool:
@@ -113,8 +113,8 @@ def _part_touching(requests: list[Request]) -> None:
     last: dict[str, Request] = {}
     for request in sorted(requests, key=start_of):
         before, last[request.source] = last.get(request.source), request
-        if before and before.release > 4 * _TOUCHING_S and abs(end_of(before) - start_of(request)) < _TOUCHING_S:
-            before.release -= 2 * _TOUCHING_S
+        if before and before.release > _TOUCHING_S and abs(end_of(before) - start_of(request)) < _TOUCHING_S:
+            before.release -= _TOUCHING_S
 
 
 def _closed(request: Request, duration: float) -> Request:
