@@ -30,7 +30,10 @@ from hefes_ros.base.yaml_file import read_yaml
 SKETCH = DEFAULT_RIG.with_name("muscles_sketch.yaml")
 ROUNDS = 3
 PENALTY = 0.0012  # the share of a shape's variance that it costs to move a number by its leeway
+MOST_LEEWAYS = 2.0
 MARGIN_WEIGHT = 2.0  # the outlines of the lips and the eyes are what people read
+GAP_WEIGHT = 7.0  # and above all whether the lips are shut
+TEETH_WEIGHT = 8.0  # a few vertices stand for the whole jawbone
 # Setting: its leeway, its lowest and highest value, and the decimals that are kept
 SETTINGS = {
     "attachment": (14, -300, 300, 0),
@@ -46,7 +49,7 @@ SETTINGS = {
     "upper": (0.3, -0.6, 1, 2),
     "lower": (0.3, -0.6, 1, 2),
     "reach": (5, 6, 20, 1),
-    "opens": (6, -3, 30, 1),
+    "opens": (6, -6, 30, 1),
     "swings": (6, -20, 20, 1),
     "shifts": (6, -20, 20, 1),
     "lifts": (6, -10, 10, 1),
@@ -72,8 +75,13 @@ class Tuner:
         stiffness = laplacian(springs.ends, springs.stiffness, len(self._skin)) + sparse.diags(self._ties[:, 0])
         self._solve = splu(stiffness.tocsc(), permc_spec="MMD_AT_PLUS_A").solve
         self._teeth = np.setdiff1d(face.parts.jaw, face.parts.tongue)
-        self._weights = np.ones((len(self._skin), 1))
-        self._weights[np.concatenate(list(self._anatomy.margins.values()))] = MARGIN_WEIGHT
+        self._teeth_at = head.cage[self._teeth] * 1e3
+        weights = np.r_[np.ones(len(self._skin)), np.full(len(self._teeth), TEETH_WEIGHT)]
+        weights[np.concatenate(list(self._anatomy.margins.values()))] = MARGIN_WEIGHT
+        upper, lower, x = self._anatomy.margins["upper_lip"], self._anatomy.margins["lower_lip"], masses.rest[:, 0]
+        each = sparse.identity(len(weights), format="csr")
+        gaps = each[lower] - each[upper[np.abs(x[lower, None] - x[upper]).argmin(axis=1)]]
+        self._weights = sparse.vstack([sparse.diags(weights), GAP_WEIGHT * gaps], format="csr")
 
     def tune(self, rig, pose, names):
         """The rig with these muscles tuned for this pose, and the variance that it then explains."""
@@ -82,14 +90,21 @@ class Tuner:
         slots = [slot for name in names for slot in _slots(name, rig.muscles[name])]
         sketch = np.array([np.atleast_1d(getattr(rig.muscles[name], setting))[axis] for name, setting, axis in slots])
         leeway, lowest, highest, decimals = np.array([SETTINGS[setting] for _, setting, _ in slots]).T
+        start = sketch.clip(lowest, highest)
+        lowest, highest = (
+            np.maximum(lowest, start - MOST_LEEWAYS * leeway),
+            np.minimum(highest, start + MOST_LEEWAYS * leeway),
+        )
         spread = np.linalg.norm(shape[self._skin] - shape[self._skin].mean(axis=0))
 
         def effect(name, values):
-            muscle = _changed(rig.muscles[name], [(*s[1:], v) for s, v in zip(slots, values, strict=True) if s[0] == name])
+            muscle = _changed(
+                rig.muscles[name], [(*s[1:], v) for s, v in zip(slots, values, strict=True) if s[0] == name]
+            )
             return muscle, self._linear(muscle, contractions[name])
 
         def weighed(offsets):
-            return (offsets * self._weights).ravel()[rows] / spread
+            return (self._weights @ offsets).ravel() / spread
 
         def residuals(values):
             found = weighed(sum(effect(name, values)[1] for name in names) - target)
@@ -103,33 +118,34 @@ class Tuner:
             ]
             return np.vstack([np.array(columns).T, np.diag(PENALTY**0.5 / leeway)])
 
-        values, tried, rows = sketch.clip(lowest + 1e-6, highest - 1e-6), [], slice(None)
+        values, tried = start, []
         for rounds_left in range(ROUNDS, -1, -1):
             values = np.array([round(value, int(kept)) for value, kept in zip(values, decimals, strict=True)])
             muscles, effects = zip(*(effect(name, values) for name in names), strict=True)
             tuned = replace(rig, muscles=rig.muscles | dict(zip(names, muscles, strict=True)))
             settled = self._settled(tuned, pose)
-            tried.append((explained_variance(settled, shape[self._skin]), tuned))
+            tried.append((explained_variance(settled[self._skin], shape[self._skin]), tuned))
             if rounds_left:
-                target = shape[self._skin] - (settled - sum(effects))
+                target = (shape - settled)[np.r_[self._skin, self._teeth]] + sum(effects)
                 options = {"bounds": (lowest, highest), "x_scale": leeway, "ftol": 2e-3, "max_nfev": 20}
-                values = least_squares(residuals, values, jacobian, **options).x
+                values = least_squares(residuals, values.clip(lowest, highest), jacobian, **options).x
         return max(tried, key=lambda entry: entry[0])
 
     def _linear(self, muscle, contractions):
+        """The offsets of the skin, then of the lower teeth."""
         sides = [(side, share) for side, share in enumerate(contractions) if share]
+        bone = np.zeros((3, 4))
         if isinstance(muscle, Jaw):
-            bone = np.empty((3, 4))
             kernels.place_jaw(sum(share * muscle.joint(side, 1.0) for side, share in sides), self._hinge, bone)
             load = (self._anatomy.points @ bone[:, :3].T + bone[:, 3]) * self._anatomy.jaw_share[:, None]
         else:
             load = sum(share * travel(muscle, self._anatomy, side) for side, share in sides)
-        return self._solve(self._ties * load)
+        return np.vstack([self._solve(self._ties * load), self._teeth_at @ bone[:, :3].T + bone[:, 3]])
 
     def _settled(self, rig, pose):
         face = Face(self._head, rig)
         face.advance(face.loads(pose), 0.8)
-        return face.mesh.offsets
+        return face.cage_offsets() * 1e3
 
 
 def _slots(name, muscle):
@@ -162,9 +178,8 @@ def _written(muscle):
 
 
 def main(only):
-    head, rig = load_default_head(), None
     sketch = read_muscles(read_yaml(SKETCH).fields(("muscles",))["muscles"])
-    rig = read_muscle_rig()
+    head, rig = load_default_head(), read_muscle_rig()
     tuner, free = Tuner(head, rig), [name for name in rig.muscles if _slots(name, sketch[name])]
     for channel in CHANNELS:
         pose = as_pose(dict.fromkeys(channel.split("+"), 1.0))

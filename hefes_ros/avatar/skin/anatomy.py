@@ -68,21 +68,25 @@ class Anatomy:
 
     @cached_property
     def lip_side(self) -> Array:
-        """0 on the upper lip, 1 on the lower, and between the two around the corners."""
-        return self._between(self.margins["upper_lip"][1:-1], self.margins["lower_lip"][1:-1])
+        """0 on the upper lip and above, 1 on the lower and below, and between the two around the corners."""
+        y, mouth, chin = self.places[:, 1], self.rig_landmarks["mouth_corner"][1], self.rig_landmarks["chin"][1]
+        return self._between(
+            np.r_[self.margins["upper_lip"][1:-1], np.flatnonzero(y > mouth + 24)],
+            np.r_[self.margins["lower_lip"][1:-1], np.flatnonzero(y < chin + 12)],
+        )
 
     @cached_property
     def jaw_share(self) -> Array:
         """How much of the jaw's motion the tissue under each vertex follows."""
         x, y, z = np.abs(self.places[:, 0]), self.places[:, 1], self.places[:, 2]
         corner, chin = self.rig_landmarks["mouth_corner"], self.rig_landmarks["chin"]
-        is_middle = x < 0.45 * corner[0]
-        is_lower = (self.lip_side > 0.7) & is_middle & (y > chin[1] - 8) & (z > chin[2] - 22)
-        is_jawline = (y < corner[1] - 24 + 0.3 * (chin[2] - z).clip(0)) & (y > chin[1] - 8) & (z > chin[2] - 22)
-        is_upper = (self.lip_side < 0.3) & is_middle & (z > chin[2] - 22)
-        is_skull = (y > corner[1] + 36) | (y < chin[1] - 45) | (z < chin[2] - 105)
+        behind_chin = (chin[2] - z).clip(0)
+        is_middle = (x < 0.3 * corner[0]) & (behind_chin < 22)
+        is_jawline = (y < corner[1] - 20 + 0.1 * behind_chin) & (y > chin[1] - 8) & (behind_chin < 32)
+        is_skull = (y > corner[1] + 36 - 0.15 * behind_chin) | (y < chin[1] - 30) | (behind_chin > 95)
         return self._between(
-            np.flatnonzero(is_upper | is_skull), np.flatnonzero(is_lower | is_jawline & (self.lip_side > 0.5))
+            np.flatnonzero(is_skull | is_middle & (self.lip_side < 0.3)),
+            np.flatnonzero((is_jawline | is_middle & (y > chin[1])) & (self.lip_side > 0.7)),
         )
 
     @cached_property

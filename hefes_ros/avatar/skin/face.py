@@ -14,7 +14,6 @@ from hefes_ros.facs.channels import STANDARD, Floats
 
 _CLOSURES = [STANDARD.index["AU43L"], STANDARD.index["AU43R"]]
 _JAW_RATE = 32.0  # 1/s: nine tenths of the way in 0.12 s
-_TONGUE_RISE = 0.12  # per mm forward, which takes it over the lower teeth
 
 
 class Face:
@@ -58,10 +57,14 @@ class Face:
 
     def advance(self, loads: tuple[Array, Array], seconds: float, refinement: int = 1) -> float:
         """Returns the highest speed at the end, in mm/s. `refinement` divides the substep."""
-        (skin_travel, goal), count = loads, self.mesh.substeps(seconds) * refinement
-        path = kernels.swing_jaw(self._joint, goal, self.hinge, _JAW_RATE, seconds / count, count)
+        path = self.swing_jaw(loads[1], seconds, self.mesh.substeps(seconds) * refinement)
+        return max(self.mesh.step(loads[0], seconds, path), abs(self._joint[1, -1]))
+
+    def swing_jaw(self, goal: Array, seconds: float, substeps: int) -> Array:
+        """Returns its motion at the start and after each substep."""
+        path = kernels.swing_jaw(self._joint, goal, self.hinge, _JAW_RATE, seconds / substeps, substeps)
         self._jaw = path[-1]
-        return max(self.mesh.step(skin_travel, seconds, path), abs(self._joint[1, -1]))
+        return path
 
     def cage_offsets(self) -> Array:
         """In metres."""
@@ -82,4 +85,4 @@ class Face:
         is_tongue, z = np.isin(self.parts.jaw, self.parts.tongue), self._on_jaw[:, 2]
         if not is_tongue.any():
             return np.zeros((len(z), 3))
-        return np.outer(is_tongue * ramp(z[is_tongue].min(), z[is_tongue].max(), z), (0, _TONGUE_RISE, 1))
+        return np.outer(is_tongue * ramp(z[is_tongue].min(), z[is_tongue].max(), z), (0, 0, 1))

@@ -116,12 +116,17 @@ def _lid_travel(lid: Lid, anatomy: Anatomy, side: int) -> Array:
     x, y, z = (anatomy.points - anatomy.eye_centres[side]).T
     upper, lower = (anatomy.margins[f"{half}_lid_{SIDES[side]}"] for half in ("upper", "lower"))
     top, bottom = (np.interp(x, x[margin], y[margin]) for margin in (upper, lower))
-    opening = np.maximum(top - bottom, 0.0)
+    # Shut lids meet along an even arc, so near the corners the lower one has further to come.
+    along = np.interp(x, x[upper[[0, -1]]], (0.0, 1.0))
+    chord = y[upper[0]] + along * (y[upper[-1]] - y[upper[0]])
+    seam = np.clip(chord - 4 * along * (1 - along) * (chord - bottom).max(), bottom, np.maximum(top, bottom))
+    opening = np.maximum(top - seam, 0.0)
     opening += LID_OVERLAP_MM * ramp(0, 2, opening)
+    rises = -lid.upper * opening, lid.lower * opening + max(lid.upper, 0.0) * (seam - bottom)
     turn, is_upper = np.zeros(len(x)), ramp(0.35, 0.65, anatomy.upper_lid)
-    for margin, height, rise, share in ((upper, top, -lid.upper, is_upper), (lower, bottom, lid.lower, 1 - is_upper)):
+    for margin, height, rise, share in zip((upper, lower), (top, bottom), rises, (is_upper, 1 - is_upper), strict=True):
         radius = np.interp(x, x[margin], np.hypot(y, z)[margin])
-        start, end = (np.arcsin(np.clip(at / radius, -0.95, 0.95)) for at in (height, height + rise * opening))
+        start, end = (np.arcsin(np.clip(at / radius, -0.95, 0.95)) for at in (height, height + rise))
         turn += share * (end - start)
     turn *= ramp(lid.reach, 1.0, anatomy.from_lids[:, side]) * (z > 0)
     cos, sin = np.cos(turn) - 1, np.sin(turn)

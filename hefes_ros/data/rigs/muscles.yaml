@@ -28,7 +28,8 @@ channels:
   AU7: {orbicularis_oculi_preseptal: 1, orbicularis_oculi_tarsal: 1, orbicularis_oculi_lateral: 1}
   AU8: {orbicularis_oris_seal_upper: 0.75, orbicularis_oris_seal_lower: 0.75, mentalis_seal: 0.75,
         orbicularis_oris_meet_upper: 1, orbicularis_oris_meet_lower: 1}
-  AU9: {levator_labii_alaeque_nasi: 1, levator_labii_alaeque_nasi_upper: 1, procerus_nasal: 1, levator_labii_superioris: 0.2}
+  AU9: {levator_labii_alaeque_nasi: 1, levator_labii_alaeque_nasi_upper: 1, procerus_nasal: 1,
+        levator_labii_superioris: 0.2}
   AU10: {levator_labii_superioris: 1, levator_labii_superioris_lateral: 1}
   AU11: {zygomaticus_minor: 1}
   AU12: {zygomaticus_major: 1, zygomaticus_major_cheek: 1, zygomaticus_major_upper_lip: 1, zygomaticus_major_lower_lip: 1}
@@ -40,13 +41,15 @@ channels:
   AU18: {incisivus_labii_superioris: 1, incisivus_labii_inferioris: 1, incisivus_modiolus: 1}
   AU19: {genioglossus: 1, digastric: 0.3}
   AU20: {risorius: 1, risorius_cheek: 1, platysma_labial: 1}
-  AU21: {platysma: 1, platysma_lateral: 1, platysma_mandibular: 1, platysma_medial: 1}
-  AU22: {orbicularis_oris_peripheral_upper: 1, orbicularis_oris_peripheral_lower: 1, orbicularis_oris_modiolus: 1}
+  AU21: {platysma: 1, platysma_lateral: 1, platysma_mandibular: 1, platysma_medial: 1, platysma_clavicular: 1,
+         platysma_submental: 1}
+  AU22: {orbicularis_oris_peripheral_upper: 1, orbicularis_oris_peripheral_lower: 1, orbicularis_oris_modiolus: 1,
+         levator_labii_philtrum: 1}
   AU23: {orbicularis_oris_marginal_upper: 1, orbicularis_oris_marginal_lower: 1, orbicularis_oris_marginal_corner: 1}
   AU24: {orbicularis_oris_press_upper: 1, orbicularis_oris_press_lower: 1, buccinator_press: 1}
   AU25: {levator_labii_parting: 1, depressor_labii_parting: 1, digastric: 0.08}
-  AU26: {digastric: 0.75}
-  AU27: {digastric: 1}
+  AU26: {digastric: 0.75, buccinator_stretch: 0.75, depressor_septi_nasi: 0.75, depressor_labii_stretch: 0.75}
+  AU27: {digastric: 1, buccinator_stretch: 1, depressor_septi_nasi: 1, depressor_labii_stretch: 1}
   AU28_top: {orbicularis_oris_roll_upper: 1, depressor_septi: 1}
   AU28_bottom: {orbicularis_oris_roll_lower: 1, mentalis_roll: 1}
   AU29: {medial_pterygoid: 1}
@@ -57,13 +60,14 @@ channels:
   AU35: {suction: 1, incisivus_labii_superioris: 0.25, incisivus_labii_inferioris: 0.25, incisivus_modiolus: 0.25}
   AU38: {dilator_naris: 1, dilator_naris_anterior: 1}
   AU39: {compressor_naris: 1, depressor_alae_nasi: 1}
-  AU43: {orbicularis_oculi_palpebral: 1, orbicularis_oculi_fold: 1}
+  AU43: {orbicularis_oculi_palpebral: 1, orbicularis_oculi_fold: 1, orbicularis_oculi_lacrimal: 1,
+         orbicularis_oculi_raphe: 1}
   mouth_left: {modiolus_near:L: 1, cheek_near:L: 1, modiolus_far:R: 1, lips_sideways:L: 1}
   mouth_right: {modiolus_near:R: 1, cheek_near:R: 1, modiolus_far:L: 1, lips_sideways:R: 1}
   upper_lip_shrug: {levator_labii_medial: 1, levator_labii_medial_corner: 1}
   # The lids follow the gaze.
   AU63: {superior_rectus: 1, superior_rectus_fold: 1}
-  AU64: {inferior_rectus: 1, inferior_rectus_fold: 1}
+  AU64: {inferior_rectus: 1, inferior_rectus_fold: 1, inferior_rectus_canthi: 1}
 
 # Muscle: the muscle whose contraction it may not pass. The lips close over the jaw no further than it has opened.
 limits:
@@ -74,192 +78,210 @@ limits:
 muscles:
   # Brows
   frontalis_medial:
-    linear: {attachment: [0, 80, 28], insertion: [9.3, 20.3, 28], zone: [13, 25, 44], pull: 13.6, on: off_lids}
+    linear: {attachment: [1, 80, 28], insertion: [9.4, 19.3, 27.8], zone: [15, 25, 45], pull: 13.7, on: off_lids}
   frontalis_medial_upper:
-    linear: {attachment: [22, 92, 23], insertion: [18.1, 19.3, 24.2], zone: [27, 41, 46], pull: 7.2, on: off_lids}
+    linear: {attachment: [23, 86, 23], insertion: [18.7, 23, 22.3], zone: [26, 44, 48], pull: 6.4, on: off_lids}
   frontalis_lateral:
-    linear: {attachment: [31, 90, 13], insertion: [37, 21.6, 16.7], zone: [34, 26, 47], pull: 7.5, on: off_lids}
+    linear: {attachment: [31, 90, 13], insertion: [37, 21.7, 16.7], zone: [34, 26, 46], pull: 7.5, on: off_lids}
   frontalis_temporal:
-    linear: {attachment: [56, 71, -10], insertion: [44.8, 16.3, 6.3], zone: [22, 23, 26], pull: 7, on: off_lids}
+    linear: {attachment: [56, 72, -10], insertion: [44.8, 16.3, 6.3], zone: [22, 23, 26], pull: 7.1, on: off_lids}
   corrugator_supercilii:
-    linear: {attachment: [-17, 5, 37], insertion: [12.9, 21.4, 30.9], zone: [27, 26, 39], pull: 9.2, on: off_lids}
+    linear: {attachment: [-17, 6, 37], insertion: [12.9, 21.4, 30.8], zone: [27, 26, 40], pull: 9.1, on: off_lids}
   depressor_supercilii:
-    linear: {attachment: [25, -34, 15], insertion: [43.7, 23.2, 20], zone: [39, 36, 48], pull: 4.9, on: off_lids}
+    linear: {attachment: [25, -33, 15], insertion: [43.7, 23.2, 20.1], zone: [38, 36, 48], pull: 4.9, on: off_lids}
   procerus:
-    linear: {attachment: [11, -38, 32], insertion: [18.3, 11.4, 25.9], zone: [26, 31, 33], pull: 7.9, on: off_lids}
+    linear: {attachment: [11, -38, 32], insertion: [18.2, 11.5, 25.8], zone: [26, 31, 33], pull: 7.9, on: off_lids}
   # Eyes
   orbicularis_oculi_palpebral:
-    lid: {upper: 0.92, lower: 0.1, reach: 9.2}
+    lid: {upper: 0.94, lower: 0.08, reach: 9.2}
   orbicularis_oculi_fold:
-    linear: {attachment: [30, -5, 10], insertion: [23.8, 8.5, 6.6], zone: [31, 11, 18], pull: 7.5}
+    linear: {attachment: [23, 9, 11], insertion: [18.1, 5.1, 5], zone: [28, 21, 17], pull: 9.5}
+  orbicularis_oculi_lacrimal:
+    linear: {attachment: [-1, -18, 12], insertion: [18.7, 2.5, 10.4], zone: [15, 18, 14], pull: 4.9}
+  orbicularis_oculi_raphe:
+    linear: {attachment: [46, -22, -1], insertion: [31.4, 6.7, 9.7], zone: [22, 26, 12], pull: 6.2}
   levator_palpebrae:
-    lid: {upper: -0.14, lower: -0.03, reach: 11.2}
+    lid: {upper: -0.14, lower: -0.03, reach: 11.3}
   levator_palpebrae_fold:
-    linear: {attachment: [25, 52, 26], insertion: [29.8, 2.4, 13.9], zone: [40, 10, 14], pull: 2.6}
+    linear: {attachment: [25, 53, 25], insertion: [29.9, 2.5, 13.9], zone: [41, 10, 14], pull: 2.7}
   orbicularis_oculi_tarsal:
-    lid: {upper: 0.06, lower: 0.15, reach: 6}
+    lid: {upper: 0.05, lower: 0.16, reach: 6.2}
   orbicularis_oculi_preseptal:
-    sphincter: {centre: [29.1, 5.4, 12.1], zone: [35, 44, 10], squeeze: [-0.01, 0.17, 0], pout: -0.3, roll: -9}
+    sphincter: {centre: [29.1, 5.3, 12.3], zone: [36, 43, 11], squeeze: [-0.01, 0.17, -0.02], pout: -0.2, roll: -8}
   orbicularis_oculi_lateral:
-    linear: {attachment: [15, 11, 10], insertion: [48.7, -19.9, 14.8], zone: [34, 27, 31], pull: 5.3}
+    linear: {attachment: [14, 12, 11], insertion: [48.6, -20, 14.5], zone: [34, 27, 31], pull: 5.2}
   orbicularis_oculi_orbital:
-    sphincter: {centre: [36.9, -6.9, 5.4], zone: [34, 45, 46], squeeze: [0.1, 0.2, -0.15], pout: 1.7, roll: -11, on: off_lids}
+    sphincter: {centre: [36.2, -7.9, 4.2], zone: [32, 44, 46], squeeze: [0.09, 0.13, -0.16], pout: 1.5, roll: -12, on: off_lids}
   malaris:
-    linear: {attachment: [55, 36, -4], insertion: [47.8, -29.1, 5], zone: [37, 67, 61], pull: 10.4, on: off_lids}
+    linear: {attachment: [55, 38, -4], insertion: [47.3, -29.2, 5], zone: [38, 54, 61], pull: 11.3, on: off_lids}
   superior_rectus:
-    lid: {upper: -0.21, lower: 0.18, reach: 11.1}
+    lid: {upper: -0.22, lower: 0.2, reach: 11.5}
   superior_rectus_fold:
-    linear: {attachment: [27, 47, 26], insertion: [36.3, -10.6, 14.1], zone: [40, 39, 15], pull: 2.6}
+    linear: {attachment: [29, 38, 23], insertion: [38.1, -10.6, 13.9], zone: [43, 41, 14], pull: 2.6}
   inferior_rectus:
-    lid: {upper: 0.7, lower: -0.19, reach: 8.9}
+    lid: {upper: 0.43, lower: -0.12}
+  inferior_rectus_canthi:
+    linear: {attachment: [36, -56, -20], insertion: [31.7, 2.9, 13.3], zone: [36, 13, 14], pull: 3.4}
   inferior_rectus_fold:
-    linear: {attachment: [28, -42, 13], insertion: [30.4, -11.1, 13.8], zone: [17, 11, 25], pull: 1.1}
+    linear: {attachment: [28, -44, 8], insertion: [31.2, -10, 14.5], zone: [19, 10, 24], pull: 1.7}
   # Nose
   levator_labii_alaeque_nasi:
-    linear: {attachment: [33, 6, 22], insertion: [21.2, -36.9, 31], zone: [26, 24, 27], pull: 8.5}
+    linear: {attachment: [33, 6, 22], insertion: [21, -36.8, 30.9], zone: [26, 24, 27], pull: 8.4}
   levator_labii_alaeque_nasi_upper:
-    linear: {attachment: [4, 18, 23], insertion: [15.7, -17.5, 20.3], zone: [27, 31, 20], pull: 5, on: off_lids}
+    linear: {attachment: [4, 18, 23], insertion: [15.6, -17.4, 20.3], zone: [27, 30, 19], pull: 5.1, on: off_lids}
   procerus_nasal:
-    linear: {attachment: [-13, -22, 32], insertion: [17.2, 22.7, 25.7], zone: [38, 35, 30], pull: 5.8, on: off_lids}
+    linear: {attachment: [-13, -21, 32], insertion: [17.2, 22.7, 25.6], zone: [38, 35, 30], pull: 5.8, on: off_lids}
   dilator_naris:
     linear: {attachment: [45, -30, 23], insertion: [15.3, -38.3, 25.5], zone: [7, 12, 7], pull: 3.3}
   dilator_naris_anterior:
     linear: {attachment: [38, -28, 33], insertion: [12.3, -33.4, 32.6], zone: [7, 8, 16], pull: 2.9}
   compressor_naris:
-    linear: {attachment: [-29, -46, 28], insertion: [14.5, -35.1, 26.3], zone: [14, 14, 23], pull: 2.7}
+    linear: {attachment: [-27, -45, 28], insertion: [14.5, -35.1, 26.3], zone: [14, 14, 23], pull: 2.7}
   depressor_alae_nasi:
     linear: {attachment: [6, -55, 24], insertion: [8, -33, 36], zone: [14, 14, 18], pull: 0}
   # Raisers of the upper lip and the corners
   levator_labii_superioris:
-    linear: {attachment: [25, -2, 30], insertion: [9.4, -57.6, 27.5], zone: [20, 17, 23], pull: 5.7, on: upper_lip}
+    linear: {attachment: [29, -4, 30], insertion: [9.4, -57.5, 27.3], zone: [20, 17, 18], pull: 6.1, on: upper_lip}
   levator_labii_superioris_lateral:
-    linear: {attachment: [39, 5, 16], insertion: [19.6, -40.1, 25.8], zone: [21, 33, 33], pull: 3.9}
+    linear: {attachment: [36, 5, 16], insertion: [19.4, -39.7, 25.2], zone: [21, 34, 34], pull: 3.7}
   levator_labii_medial:
-    linear: {attachment: [12, -30, 34], insertion: [7.5, -55.7, 34.7], zone: [28, 17, 26], pull: 4.1, on: upper_lip}
+    linear: {attachment: [11, -38, 35], insertion: [7.5, -56.1, 36.3], zone: [30, 21, 29], pull: 4, on: upper_lip}
   levator_labii_medial_corner:
-    linear: {attachment: [26, -35, 1], insertion: [13.4, -48.1, 24.1], zone: [34, 12, 16], pull: 4.3}
+    linear: {attachment: [27, -36, -1], insertion: [11.5, -49.1, 24.9], zone: [32, 12, 17], pull: 4.8}
+  levator_labii_philtrum:
+    linear: {attachment: [-4, -25, 30], insertion: [1.9, -58.8, 24.7], zone: [13, 19, 16], pull: 7, on: upper_lip}
   levator_labii_parting:
-    linear: {attachment: [12, -18, 21], insertion: [7.5, -58.8, 28.3], zone: [25, 17, 35], pull: 1.2, on: upper_lip}
+    linear: {attachment: [12, -17, 20], insertion: [9.1, -59, 28], zone: [19, 19, 27], pull: 1.8, on: upper_lip}
   zygomaticus_minor:
-    linear: {attachment: [53, 10, 31], insertion: [22.2, -45.4, 22.1], zone: [20, 25, 36], pull: 4.3}
+    linear: {attachment: [53, 9, 31], insertion: [22.6, -44.9, 22.3], zone: [21, 28, 38], pull: 3.7}
   levator_anguli_oris:
-    linear: {attachment: [67, -15, 3], insertion: [25.5, -60.6, 17.2], zone: [24, 29, 41], pull: 7.6}
+    linear: {attachment: [67, -15, 3], insertion: [25.5, -60.8, 17.2], zone: [24, 28, 41], pull: 7.6}
   levator_anguli_oris_cheek:
-    linear: {attachment: [45, -3, 37], insertion: [36.6, -27.4, 15.9], zone: [29, 27, 45], pull: 2.2, on: off_lids}
+    linear: {attachment: [45, -3, 37], insertion: [36.5, -27.5, 15.9], zone: [29, 27, 45], pull: 2.2, on: off_lids}
   zygomaticus_major:
-    linear: {attachment: [60, -10, -11], insertion: [26.2, -62, 13.2], zone: [23, 35, 33], pull: 16.4}
+    linear: {attachment: [61, -10, -12], insertion: [26.2, -62.1, 12.9], zone: [23, 34, 33], pull: 16.3}
   zygomaticus_major_cheek:
-    linear: {attachment: [58, 0, 19], insertion: [40, -44.5, 12.6], zone: [35, 35, 42], pull: 6.9}
+    linear: {attachment: [58, 0, 19], insertion: [39.6, -44.7, 13], zone: [36, 35, 42], pull: 7}
   zygomaticus_major_upper_lip:
-    linear: {attachment: [22, -18, 26], insertion: [10.4, -58.3, 29.1], zone: [26, 20, 29], pull: 4.8, on: upper_lip}
+    linear: {attachment: [28, -19, 22], insertion: [10.4, -58.4, 29.2], zone: [23, 18, 28], pull: 5.3, on: upper_lip}
   zygomaticus_major_lower_lip:
-    linear: {attachment: [35, -29, 18], insertion: [11.6, -70.2, 24.3], zone: [31, 25, 27], pull: 7.1, on: lower_lip}
+    linear: {attachment: [30, -24, 20], insertion: [11.5, -68.6, 23.4], zone: [33, 26, 27], pull: 6.1, on: lower_lip}
   # Cheeks
   buccinator:
-    linear: {attachment: [63, -36, -25], insertion: [26.3, -61.9, 14.5], zone: [22, 34, 35], pull: 10.6}
+    linear: {attachment: [63, -36, -25], insertion: [26.6, -62, 14.5], zone: [21, 34, 36], pull: 10.5}
   buccinator_cheek:
-    linear: {attachment: [64, -27, -7], insertion: [42.3, -50.5, 8.3], zone: [31, 29, 37], pull: 4.9}
+    linear: {attachment: [64, -27, -8], insertion: [42.3, -50.6, 8.2], zone: [31, 29, 37], pull: 5}
   buccinator_lips:
-    linear: {attachment: [43, -42, 15], insertion: [15.2, -64.1, 25.3], zone: [22, 31, 26], pull: 4.3}
+    linear: {attachment: [45, -41, 13], insertion: [15.5, -62.6, 25.1], zone: [21, 33, 24], pull: 4.6}
   buccinator_press:
-    linear: {attachment: [80, -45, 13], insertion: [25.6, -62.2, 15.3], zone: [43, 41, 35], pull: 3.9}
+    linear: {attachment: [81, -45, 13], insertion: [25.7, -62.5, 14.9], zone: [42, 41, 35], pull: 3.9}
+  buccinator_stretch:
+    linear: {attachment: [17, -54, 8], insertion: [29.4, -60.4, 11.8], zone: [42, 42, 43], pull: 5.3}
   risorius:
-    linear: {attachment: [70, -82, -7], insertion: [24.4, -58.8, 20], zone: [29, 33, 36], pull: 9.1}
+    linear: {attachment: [72, -82, -7], insertion: [24.6, -57.8, 20.6], zone: [30, 31, 36], pull: 8.9}
   risorius_cheek:
-    linear: {attachment: [64, -86, -18], insertion: [32.7, -69.2, 6.5], zone: [27, 26, 32], pull: 7.6}
+    linear: {attachment: [64, -87, -18], insertion: [31.8, -69.4, 6.9], zone: [27, 25, 33], pull: 8.4}
   air_in_cheek:
-    swelling: {source: [20, -53, -65], centre: [43.4, -52.7, -1], zone: [40, 42, 44], push: 18.1}
+    swelling: {source: [24, -55, -50], centre: [43, -53.1, -0.5], zone: [39, 41, 45], push: 18}
   air_behind_lips:
-    swelling: {source: [9, -60, -6], centre: [18.7, -53.5, 26.1], zone: [16, 36, 27], push: 2.6}
+    swelling: {source: [6, -65, -7], centre: [17.5, -56.1, 24.9], zone: [16, 39, 31], push: 2.7}
   suction:
-    swelling: {source: [-8, -56, -24], centre: [44, -55.4, -0.6], zone: [26, 30, 37], push: -9.1}
+    swelling: {source: [-7, -56, -23], centre: [44, -55.4, -0.5], zone: [26, 30, 37], push: -9.1}
   # Depressors, the chin and the neck
   depressor_anguli_oris:
-    linear: {attachment: [32, -115, 23], insertion: [23.4, -61.4, 19.2], zone: [26, 43, 36], pull: 5.4}
+    linear: {attachment: [33, -116, 23], insertion: [23.6, -61.1, 19.7], zone: [26, 43, 37], pull: 5.4}
   depressor_anguli_oris_lateral:
-    linear: {attachment: [50, -105, 1], insertion: [36.2, -59.5, 8.7], zone: [26, 42, 31], pull: 4.1}
+    linear: {attachment: [49, -105, 0], insertion: [36, -60.1, 8.4], zone: [27, 42, 30], pull: 4.1}
   depressor_labii_inferioris:
-    linear: {attachment: [20, -57, 29], insertion: [-9.4, -72.7, 22], zone: [21, 23, 14], pull: 4.8, on: lower_lip}
+    linear: {attachment: [36, -70, 42], insertion: [-4, -69.8, 22.2], zone: [25, 27, 13], pull: 3.4, on: lower_lip}
   depressor_labii_inferioris_lateral:
-    linear: {attachment: [31, -125, 30], insertion: [10.4, -76.5, 23.7], zone: [23, 44, 20], pull: 7.6, on: lower_lip}
+    linear: {attachment: [24, -126, 27], insertion: [10.2, -69.9, 23.2], zone: [17, 44, 19], pull: 6.6, on: lower_lip}
   depressor_labii_parting:
-    linear: {attachment: [13, -104, 20], insertion: [10.7, -68.8, 27.8], zone: [17, 24, 25], pull: 4.1, on: lower_lip}
+    linear: {attachment: [12, -103, 12], insertion: [9.3, -67, 26.3], zone: [16, 25, 29], pull: 3.8, on: lower_lip}
+  depressor_labii_stretch:
+    linear: {attachment: [18, -95, 16], insertion: [5.9, -62.6, 26.7], zone: [19, 18, 23], pull: 4.8, on: lower_lip}
   mentalis:
-    linear: {attachment: [17, -29, 50], insertion: [5.3, -60.3, 25.5], zone: [24, 23, 35], pull: 4.6, on: lower_lip}
+    linear: {attachment: [19, -22, 49], insertion: [5.2, -59.6, 23.6], zone: [20, 21, 36], pull: 5.8, on: lower_lip}
   mentalis_belly:
-    swelling: {source: [30, -95, 18], centre: [7.3, -76.9, 23.5], zone: [25, 18, 25], push: 4}
+    swelling: {source: [31, -95, 15], centre: [7.9, -76.4, 23.6], zone: [26, 17, 26], push: 4.2}
   mentalis_upper_lip:
-    swelling: {source: [11, -80, 35], centre: [7.8, -52.8, 30.9], zone: [30, 9, 22], push: 1.6, on: upper_lip}
+    swelling: {source: [11, -79, 35], centre: [7.5, -52.7, 30.8], zone: [29, 8, 19], push: 1.8, on: upper_lip}
   mentalis_roll:
-    swelling: {source: [15, -102, 2], centre: [10, -80, 22.4], zone: [26, 22, 23], push: 7.9, on: lower_lip}
+    swelling: {source: [16, -109, 14], centre: [6.1, -83.7, 16.1], zone: [22, 29, 15], push: 5.2, on: lower_lip}
   mentalis_seal:
-    linear: {attachment: [22, -18, 50], insertion: [12.5, -67.8, 23.4], zone: [49, 35, 36], pull: 26.5, on: lower_lip}
+    linear: {attachment: [18, -19, 52], insertion: [10.1, -68, 27.5], zone: [49, 31, 34], pull: 20.5, on: lower_lip}
+  depressor_septi_nasi:
+    linear: {attachment: [3, -75, 28], insertion: [3.9, -42.2, 33.3], zone: [29, 26, 30], pull: 0.5, on: upper_lip}
   platysma:
-    swelling: {source: [2, -97, -81], centre: [19, -116.1, -43.2], zone: [29, 49, 30], push: 4.7}
+    swelling: {source: [5, -97, -69], centre: [18.7, -112.5, -43.1], zone: [29, 43, 27], push: 4.5}
   platysma_lateral:
-    linear: {attachment: [70, -159, -49], insertion: [40, -125, -65], zone: [28, 41, 36], pull: 0.2}
+    linear: {attachment: [70, -160, -50], insertion: [40, -124.9, -65], zone: [28, 40, 36], pull: 0.1}
   platysma_mandibular:
-    linear: {attachment: [47, -106, -36], insertion: [31.5, -60.3, 28.2], zone: [28, 24, 31], pull: 8.4}
+    linear: {attachment: [46, -102, -33], insertion: [27.7, -63, 20], zone: [21, 34, 17], pull: 5.9}
   platysma_medial:
     linear: {attachment: [8, -160, -60], insertion: [8, -125, -40], zone: [20, 36, 30], pull: 0}
+  platysma_clavicular:
+    swelling: {source: [14, -142, -78], centre: [22.6, -139.7, -49.6], zone: [30, 32, 29], push: 2.9}
+  platysma_submental:
+    linear: {attachment: [15, -141, -21], insertion: [17.2, -106.4, -27.8], zone: [26, 11, 30], pull: 1.8}
   platysma_labial:
     linear: {attachment: [45, -95, 0], insertion: [14, -67, 24], zone: [22, 22, 28], pull: 0, on: lower_lip}
   # The ring of the mouth
   incisivus_labii_superioris:
-    sphincter: {centre: [0, -57.2, 29.7], zone: [41, 23, 33], squeeze: [0.25, -0.02, -0.1], pout: 7.5, roll: -22, on: upper_lip}
+    sphincter: {centre: [0, -57.2, 31.2], zone: [39, 18, 27], squeeze: [0.27, -0.21, 0.02], pout: 7.7, roll: -18, on: upper_lip}
   incisivus_labii_inferioris:
-    sphincter: {centre: [0, -65.5, 29.9], zone: [30, 33, 35], squeeze: [0.41, 0.23, -0.12], pout: 6.6, roll: 27, on: lower_lip}
+    sphincter: {centre: [0, -65.5, 30.7], zone: [30, 32, 37], squeeze: [0.26, 0.13, -0.26], pout: 7.1, roll: 26, on: lower_lip}
   incisivus_modiolus:
-    linear: {attachment: [-9, -56, 64], insertion: [28.6, -58.9, 13.4], zone: [39, 40, 42], pull: 8.8}
+    linear: {attachment: [-11, -58, 66], insertion: [27.8, -59, 14], zone: [40, 40, 43], pull: 9}
   orbicularis_oris_peripheral_upper:
-    sphincter: {centre: [0, -60, 24.8], zone: [36, 26, 35], squeeze: [-0.14, 0.38, -0.02], pout: 9.2, roll: -55, on: upper_lip}
+    sphincter: {centre: [0, -59.4, 30.9], zone: [32, 25, 40], squeeze: [-0.2, 0.07, -0.19], pout: 8.8, roll: -74, on: upper_lip}
   orbicularis_oris_peripheral_lower:
-    sphincter: {centre: [0, -61.2, 22], zone: [32, 18, 37], squeeze: [-0.06, 0.03, 0.11], pout: 6.5, roll: 69, on: lower_lip}
+    sphincter: {centre: [0, -62.1, 20.2], zone: [24, 12, 37], squeeze: [-0.03, -0.03, 0.12], pout: 5.4, roll: 77, on: lower_lip}
   orbicularis_oris_modiolus:
-    linear: {attachment: [3, -61, 25], insertion: [23, -53.2, 23.6], zone: [39, 53, 50], pull: 4.3}
+    linear: {attachment: [5, -57, 30], insertion: [21.4, -54.2, 22.8], zone: [37, 53, 51], pull: 4.2}
   orbicularis_oris_marginal_upper:
-    sphincter: {centre: [0, -58, 35.1], zone: [31, 15, 18], squeeze: [-0.01, 0.15, 0.17], pout: -1.8, roll: -5, on: upper_lip}
+    sphincter: {centre: [0, -53.1, 30.2], zone: [50, 8, 29], squeeze: [0.01, -0.01, 0.11], pout: -1.2, roll: 9, on: upper_lip}
   orbicularis_oris_marginal_lower:
-    sphincter: {centre: [0, -59.7, 32.9], zone: [41, 22, 15], squeeze: [-0.05, 0.07, -0.1], pout: 0.3, roll: 17, on: lower_lip}
+    sphincter: {centre: [0, -58.6, 21.6], zone: [46, 15, 33], squeeze: [-0.02, -0.07, 0.04], pout: -0.6, roll: -10, on: lower_lip}
   orbicularis_oris_marginal_corner:
-    linear: {attachment: [-18, -51, 31], insertion: [20, -62.4, 22.7], zone: [23, 18, 35], pull: 2.9}
+    linear: {attachment: [-13, -52, 30], insertion: [19.7, -62.6, 21.8], zone: [22, 17, 34], pull: 3}
   orbicularis_oris_press_upper:
-    sphincter: {centre: [0, -55.5, 25.9], zone: [46, 22, 31], squeeze: [-0.01, 0.05, 0.14], pout: 0.9, roll: 6, on: upper_lip}
+    sphincter: {centre: [0, -56, 27.6], zone: [41, 20, 30], squeeze: [-0.04, 0.12, 0.15], pout: 0.7, roll: 6, on: upper_lip}
   orbicularis_oris_press_lower:
-    sphincter: {centre: [0, -58.4, 23.5], zone: [35, 34, 29], squeeze: [-0.06, 0.43, 0.13], pout: 0.2, roll: -13, on: lower_lip}
+    sphincter: {centre: [0, -58.6, 23.7], zone: [37, 32, 30], squeeze: [-0.05, 0.38, 0.19], pout: 0.4, roll: -11, on: lower_lip}
   orbicularis_oris_meet_upper:
-    linear: {attachment: [15, -88, 18], insertion: [6.3, -53.1, 32.2], zone: [27, 8, 23], pull: 0.9, on: upper_lip}
+    linear: {attachment: [13, -88, 19], insertion: [6.5, -53.3, 32.2], zone: [24, 10, 23], pull: 0.9, on: upper_lip}
   orbicularis_oris_meet_lower:
-    linear: {attachment: [15, -37, 16], insertion: [7.5, -71.2, 26.6], zone: [30, 9, 19], pull: 1.7, on: lower_lip}
+    linear: {attachment: [15, -37, 16], insertion: [5.7, -70.4, 25.3], zone: [27, 10, 19], pull: 1.3, on: lower_lip}
   orbicularis_oris_seal_upper:
-    linear: {attachment: [5, -102, 22], insertion: [1.1, -55.7, 30], zone: [22, 19, 30], pull: 5.7, on: upper_lip}
+    linear: {attachment: [7, -103, 22], insertion: [1.5, -59.6, 29.2], zone: [17, 22, 30], pull: 6.3, on: upper_lip}
   orbicularis_oris_seal_lower:
-    sphincter: {centre: [0, -63.8, 25.6], zone: [37, 37, 34], squeeze: [-0.17, 0.26, -0.17], pout: 7.8, roll: -54, on: lower_lip}
+    sphincter: {centre: [0, -61.5, 20.3], zone: [49, 29, 30], squeeze: [-0.2, 0.19, -0.45], pout: -1.9, roll: -62, on: lower_lip}
   orbicularis_oris_roll_upper:
-    sphincter: {centre: [0, -56.3, 23], zone: [35, 18, 29], squeeze: [-0.15, 0.53, 0.27], pout: -10.1, roll: 55, on: upper_lip}
+    sphincter: {centre: [0, -57.8, 24.2], zone: [34, 20, 31], squeeze: [-0.16, 0.5, 0.23], pout: -10.9, roll: 47, on: upper_lip}
   orbicularis_oris_roll_lower:
-    sphincter: {centre: [0, -64, 24.1], zone: [38, 25, 31], squeeze: [-0.05, 0.03, 0.52], pout: -0.7, roll: -57, on: lower_lip}
+    sphincter: {centre: [0, -62.4, 23.5], zone: [35, 30, 25], squeeze: [-0.05, 0.27, 0.69], pout: -1.2, roll: -69, on: lower_lip}
   orbicularis_oris_hold:
-    sphincter: {centre: [0, -64.2, 22.3], zone: [60, 35, 36], squeeze: [0.27, 0.02, -0.07], pout: 3.5, roll: 2}
+    sphincter: {centre: [0, -63.8, 24], zone: [58, 34, 37], squeeze: [0.29, 0.09, -0.08], pout: 3.5, roll: -2}
   depressor_septi:
-    linear: {attachment: [8, -58, 31], insertion: [6.2, -45.4, 33.2], zone: [36, 37, 33], pull: 1.7, on: upper_lip}
+    linear: {attachment: [5, -64, 31], insertion: [6.2, -45.2, 33.3], zone: [38, 36, 33], pull: 1.6, on: upper_lip}
   # The mouth drawn to one side: the near corner's muscles pull, and the far side of the ring follows
   modiolus_near:
-    linear: {attachment: [56, -28, -22], insertion: [25.5, -64.4, 17.4], zone: [34, 34, 43], pull: 9.9}
+    linear: {attachment: [53, -28, -19], insertion: [25.1, -64.2, 16.3], zone: [32, 34, 42], pull: 10.4}
   cheek_near:
-    linear: {attachment: [46, -11, 0], insertion: [41.4, -47.5, 8.3], zone: [33, 31, 40], pull: 7}
+    linear: {attachment: [48, -12, 0], insertion: [42.5, -47.2, 8], zone: [29, 31, 39], pull: 7.3}
   modiolus_far:
-    linear: {attachment: [-16, -61, 45], insertion: [28.2, -57.8, 17.4], zone: [38, 45, 47], pull: 8}
+    linear: {attachment: [-17, -61, 45], insertion: [28.1, -57.4, 17.7], zone: [39, 45, 47], pull: 7.9}
   lips_sideways:
-    linear: {attachment: [60, -64, 19], insertion: [-1.5, -64.3, 32.2], zone: [35, 39, 31], pull: 8.5}
+    linear: {attachment: [56, -64, 19], insertion: [-0.8, -64.3, 32.2], zone: [36, 39, 31], pull: 8.4}
   # Jaw and tongue
   digastric:
-    jaw: {opens: 25.7, lifts: -1.6, thrusts: -4}
+    jaw: {opens: 23.8, lifts: 0.1, thrusts: 1.9}
   medial_pterygoid:
-    jaw: {opens: -3, lifts: -5, thrusts: 6.3}
+    jaw: {opens: -0.1, lifts: -1.4, thrusts: 7}
   lateral_pterygoid:
-    jaw: {opens: -3, swings: -2.6, shifts: -11.4, lifts: -4.3, thrusts: 6.3}
+    jaw: {opens: -1.9, swings: -0.4, shifts: -11.9, lifts: -3, thrusts: 6.5}
   masseter:
-    swelling: {source: [-28, -63, -36], centre: [52.6, -61.6, -25.3], zone: [38, 34, 46], push: 4.2}
+    swelling: {source: [-3, -63, -33], centre: [52.2, -61.4, -25.5], zone: [38, 33, 44], push: 4.3}
   genioglossus:
     jaw: {tongue: 28}

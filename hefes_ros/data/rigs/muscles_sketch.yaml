@@ -17,9 +17,13 @@ muscles:
     linear: {attachment: [3, -15, 36], insertion: [8, 16, 28], zone: [18, 22, 35], pull: 3, on: off_lids}
   # Eyes
   orbicularis_oculi_palpebral:
-    lid: {upper: 0.92, lower: 0.1, reach: 10}
+    lid: {upper: 0.94, lower: 0.08, reach: 10}
   orbicularis_oculi_fold:
     linear: {attachment: [27, -15, 22], insertion: [27, 11, 17], zone: [20, 9, 14], pull: 1}
+  orbicularis_oculi_lacrimal:
+    linear: {attachment: [6, -14, 16], insertion: [14, -2, 13], zone: [12, 16, 18], pull: 1.5}
+  orbicularis_oculi_raphe:
+    linear: {attachment: [36, -16, 8], insertion: [42, 0, 10], zone: [10, 12, 16], pull: 1.5}
   levator_palpebrae:
     lid: {upper: -0.28, lower: -0.05, reach: 9}
   levator_palpebrae_fold:
@@ -40,6 +44,8 @@ muscles:
     linear: {attachment: [25, 10, 16], insertion: [42, -17, 11], zone: [22, 20, 30], pull: 1.5}
   inferior_rectus:
     lid: {upper: 0.6, lower: -0.25, reach: 10}
+  inferior_rectus_canthi:
+    linear: {attachment: [29, -40, 8], insertion: [29, 0, 10], zone: [36, 14, 12], pull: 1.5}
   inferior_rectus_fold:
     linear: {attachment: [29, -40, 8], insertion: [29, -9, 14], zone: [20, 12, 25], pull: 0.6}
   # Nose
@@ -66,6 +72,8 @@ muscles:
     linear: {attachment: [3, -20, 32], insertion: [3, -55, 33], zone: [22, 20, 24], pull: 3, on: upper_lip}
   levator_labii_medial_corner:
     linear: {attachment: [20, -20, 26], insertion: [16, -54, 25], zone: [22, 20, 24], pull: 1}
+  levator_labii_philtrum:
+    linear: {attachment: [2, -25, 40], insertion: [2, -59, 29], zone: [14, 14, 20], pull: 1.5, on: upper_lip}
   levator_labii_parting:
     linear: {attachment: [6, -20, 29], insertion: [6, -59, 29], zone: [32, 18, 36], pull: 1, on: upper_lip}
   zygomaticus_minor:
@@ -91,6 +99,8 @@ muscles:
     linear: {attachment: [40, -55, -5], insertion: [12, -61, 26], zone: [22, 20, 26], pull: 2}
   buccinator_press:
     linear: {attachment: [55, -55, 15], insertion: [22, -62, 16], zone: [20, 20, 26], pull: 3}
+  buccinator_stretch:
+    linear: {attachment: [0, -66, 18], insertion: [34, -58, 8], zone: [34, 40, 40], pull: 2}
   risorius:
     linear: {attachment: [60, -76, -5], insertion: [27, -62, 17], zone: [26, 26, 36], pull: 10}
   risorius_cheek:
@@ -112,6 +122,8 @@ muscles:
     linear: {attachment: [24, -98, 20], insertion: [16, -68, 22], zone: [16, 20, 24], pull: 1.5, on: lower_lip}
   depressor_labii_parting:
     linear: {attachment: [10, -100, 24], insertion: [10, -66, 25], zone: [28, 25, 38], pull: 3, on: lower_lip}
+  depressor_labii_stretch:
+    linear: {attachment: [14, -100, 30], insertion: [8, -64, 26], zone: [22, 18, 24], pull: 1.5, on: lower_lip}
   mentalis:
     linear: {attachment: [3, -40, 42], insertion: [3, -66, 27], zone: [26, 22, 26], pull: 3.5, on: lower_lip}
   mentalis_belly:
@@ -122,6 +134,8 @@ muscles:
     swelling: {source: [3, -85, 8], centre: [3, -76, 23], zone: [24, 16, 20], push: 3, on: lower_lip}
   mentalis_seal:
     linear: {attachment: [3, -30, 42], insertion: [3, -70, 26], zone: [32, 32, 32], pull: 12, on: lower_lip}
+  depressor_septi_nasi:
+    linear: {attachment: [3, -75, 28], insertion: [4, -42, 33], zone: [30, 26, 30], pull: 0.5, on: upper_lip}
   platysma:
     swelling: {source: [8, -100, -62], centre: [22, -113, -45], zone: [22, 36, 30], push: 5}
   platysma_lateral:
@@ -130,6 +144,10 @@ muscles:
     linear: {attachment: [45, -130, -5], insertion: [30, -75, 8], zone: [28, 30, 36], pull: 1.5}
   platysma_medial:
     linear: {attachment: [8, -160, -60], insertion: [8, -125, -40], zone: [20, 36, 30], pull: 1}
+  platysma_clavicular:
+    swelling: {source: [20, -150, -80], centre: [25, -145, -52], zone: [26, 30, 30], push: 1.5}
+  platysma_submental:
+    linear: {attachment: [15, -140, -20], insertion: [15, -103, -25], zone: [26, 20, 30], pull: 1.5}
   platysma_labial:
     linear: {attachment: [45, -95, 0], insertion: [14, -67, 24], zone: [22, 22, 28], pull: 2, on: lower_lip}
   # The ring of the mouth
