@@ -6,7 +6,7 @@ from textwrap import fill
 
 from hefes_ros.base.errors import HefesError
 from hefes_ros.cli import calibrate_jog
-from hefes_ros.cli.calibrate_options import add_board_options, add_force_option, refuse_to_overwrite
+from hefes_ros.cli.calibrate_options import add_board_options, add_overwrite_option, refuse_to_overwrite
 from hefes_ros.formats.maestro_settings import read_maestro_settings
 from hefes_ros.formats.servo_sheet import DegreeScale, read_servo_sheet
 from hefes_ros.formats.servo_sheet_examples import read_examples
@@ -39,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar=("FIRST_US", "LAST_US", "SWEEP"),
         help="what a spreadsheet's degrees mean; by default 544 2400 180, as on an Arduino",
     )
-    add_force_option(new)
+    add_overwrite_option(new)
     new.set_defaults(action=_new)
 
     check = actions.add_parser("check", help="check a calibration, without touching the head")
@@ -55,7 +55,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     fit.add_argument("calibration", type=Path)
     fit.add_argument("examples", type=Path, help="a CSV with a column for each servo and each channel")
     fit.add_argument("out", type=Path, nargs="?", metavar="OUT", help="the calibration to write; without it, a report")
-    add_force_option(fit)
+    add_overwrite_option(fit)
     fit.set_defaults(action=_fit)
 
 

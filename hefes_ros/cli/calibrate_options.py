@@ -15,10 +15,10 @@ def add_board_options(parser: argparse.ArgumentParser, with_port: bool = True) -
     parser.add_argument("--baud", type=int, default=0, help="the baud rate, in place of the calibration's")
 
 
-def add_force_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--force", action="store_true", help="replace files that exist")
+def add_overwrite_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--overwrite", action="store_true", help="replace files that exist")
 
 
 def refuse_to_overwrite(arguments: argparse.Namespace, path: Path, text: str) -> None:
-    if not arguments.force and path.exists() and read_bytes(path, MEGABYTE) != text.encode():
-        raise FileError(path, "exists, and differs from what would be written; --force replaces it")
+    if not arguments.overwrite and path.exists() and read_bytes(path, MEGABYTE) != text.encode():
+        raise FileError(path, "exists, and differs from what would be written; --overwrite replaces it")

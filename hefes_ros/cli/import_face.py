@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from hefes_ros.base.files import write_atomically
-from hefes_ros.cli.calibrate_options import add_force_option, refuse_to_overwrite
+from hefes_ros.cli.calibrate_options import add_overwrite_option, refuse_to_overwrite
 from hefes_ros.formats.face_robot import import_face
 from hefes_ros.synthesis import yaml_format
 from hefes_ros.synthesis.library import write_expression
@@ -14,7 +14,7 @@ from hefes_ros.timeline.writing import timeline_text
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, metavar="DIR", help="the folder with Config.xml and Expressions/")
     parser.add_argument("out", type=Path, metavar="OUT", help="gets calibration.yaml, expressions/ and timelines/")
-    add_force_option(parser)
+    add_overwrite_option(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:

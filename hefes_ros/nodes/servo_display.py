@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from std_msgs.msg import Bool, Empty
 from std_srvs.srv import Trigger
 
 from hefes_ros.base.errors import HefesError
+from hefes_ros.base.files import MEGABYTE, read_bytes
 from hefes_ros.base.settings import setting
 from hefes_ros.msg import ActionUnits, Jog
 from hefes_ros.robot.boards.choice import protocol_for, wire_shortfall
@@ -75,6 +76,8 @@ class ServoDisplay(LifecycleNode):
             self.trigger_activate()
 
     def on_configure(self, state: State) -> TransitionCallbackReturn:
+        if self._runner and self._runner.carry_on():  # it is still parking, and waiting here would hold an estop up
+            return self._configure_while_parking(self._runner)
         self._wait_until_parked()
         try:
             self._start(self._read_calibration())
@@ -112,10 +115,19 @@ class ServoDisplay(LifecycleNode):
                 self.executor.spin_once(timeout_sec=0.02)
         self._wait_until_parked()
 
+    def _configure_while_parking(self, runner: Runner) -> TransitionCallbackReturn:
+        with suppress(HefesError):
+            if read_bytes(Path(self._settings.calibration), MEGABYTE) == self._calibration_text:
+                return TransitionCallbackReturn.SUCCESS
+        runner.finish()
+        self.get_logger().error("the calibration has changed, but the head is still parking; configure again shortly")
+        return TransitionCallbackReturn.FAILURE
+
     def _read_calibration(self) -> Calibration:
         settings = self._settings
         if not settings.calibration:
             raise HefesError("servo_display needs the parameter `calibration`; `hefes calibrate new` starts a file")
+        self._calibration_text = read_bytes(Path(settings.calibration), MEGABYTE)
         calibration = read_calibration(Path(settings.calibration))
         if settings.emulate:
             emulated = self._resources.enter_context(

@@ -28,6 +28,7 @@ class Runner:
         self._alarm = threading.Event()
         self._wake_at, self._frames_seen = -math.inf, 0
         self._give_up_at: float | None = None
+        self._has_finished = False
         self._thread = threading.Thread(target=self._run, name="servos", daemon=True)
 
     def start(self) -> None:
@@ -55,6 +56,12 @@ class Runner:
             self.head.park()
             self._give_up_at = self._give_up_at or now + self.head.parking_time_s()
 
+    def carry_on(self) -> bool:
+        """Takes `finish` back, unless the ports are closing already. The head still parks."""
+        with self.lock:
+            self._give_up_at = None
+            return not self._has_finished and self.failure is None
+
     def wait(self, timeout_s: float | None = None) -> bool:
         """Returns whether it has finished."""
         self._thread.join(timeout_s)
@@ -77,4 +84,5 @@ class Runner:
         with self.lock:
             self._wake_at = self.head.step(now := time.monotonic())
             self._frames_seen = self.head.frames
-            return self._give_up_at is None or (now < self._give_up_at and not self.head.is_settled())
+            self._has_finished = self._give_up_at is not None and (now >= self._give_up_at or self.head.is_settled())
+            return not self._has_finished

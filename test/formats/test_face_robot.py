@@ -110,7 +110,7 @@ def test_importing_again_is_harmless_but_edits_are_kept(tmp_path):
     assert "AU_Wide.xml takes Jaw past a limit" in first.stdout
     assert hefes("import-face", source, tmp_path / "out").returncode == 0
     (tmp_path / "out/expressions/wide.yaml").write_text("edited")
-    assert "--force" in hefes("import-face", source, tmp_path / "out").stderr
+    assert "--overwrite" in hefes("import-face", source, tmp_path / "out").stderr
     assert (tmp_path / "out/expressions/wide.yaml").read_text() == "edited"
 
 

@@ -49,8 +49,8 @@ def test_the_template_is_valid_for_every_driver(run, driver):
 
 def test_new_never_overwrites_unasked_and_writes_nothing_invalid(run, tmp_path):
     (tmp_path / "head.yaml").write_text("months of work")
-    assert "--force" in run("calibrate", "new", "head.yaml")[1]
-    assert "was not written" in run("calibrate", "new", "head.yaml", "--force", "--baud", "3")[1]
+    assert "--overwrite" in run("calibrate", "new", "head.yaml")[1]
+    assert "was not written" in run("calibrate", "new", "head.yaml", "--overwrite", "--baud", "3")[1]
     assert [path.read_text() for path in tmp_path.iterdir()] == ["months of work"]
 
 

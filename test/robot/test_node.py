@@ -297,6 +297,16 @@ def test_the_lifecycle(bench):
     assert node.stop() == 0
 
 
+def test_configuring_while_the_head_still_parks_does_not_hold_an_estop_up(bench):
+    boards = bench.plug_in(small_head(jaw={"speed": 150}))
+    bench.start()
+    bench.pose = {"AU26": 1}
+    bench.wait_for(jaw=960)
+    assert all(bench.change_state(transition) for transition in ("DEACTIVATE", "CLEANUP", "CONFIGURE"))
+    assert bench.trigger("estop").success
+    assert boards.positions()["jaw"] > NEUTRAL["jaw"]
+
+
 def test_joints_start_from_their_measured_angles(bench):
     def joint(board, channel, **more):
         return {"board": board, "min": -0.5, "max": 0.5, "neutral": 0, "curves": {channel: 1}, **more}
