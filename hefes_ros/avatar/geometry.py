@@ -59,7 +59,7 @@ def sheets(points: Array) -> tuple[Array, Array]:
     return points.reshape(-1, 3), triangulate(np.stack(corners, axis=-1).reshape(-1, 4))
 
 
-def _edges(faces: Array) -> tuple[Array, Array]:
+def edges_of(faces: Array) -> tuple[Array, Array]:
     """Each edge once, and for every corner the edge that leaves it."""
     pairs = np.sort(np.stack([faces, np.roll(faces, -1, axis=1)], axis=-1), axis=-1).astype(np.int64)
     span = int(faces.max()) + 1
@@ -73,7 +73,7 @@ def _means(members: sparse.spmatrix) -> sparse.csr_matrix:
 
 def subdivide(quads: Array, vertex_count: int) -> tuple[sparse.csr_matrix, Array]:
     """One Catmull-Clark step. The old vertices keep their numbers, and those on a border their places."""
-    edges, leaving = _edges(quads)
+    edges, leaving = edges_of(quads)
     corners, ends, sides = (
         incidence(quads, vertex_count),
         incidence(edges, vertex_count),
@@ -95,15 +95,21 @@ def subdivide(quads: Array, vertex_count: int) -> tuple[sparse.csr_matrix, Array
 
 def split_long_edges(points: Array, triangles: Array, longest: Array) -> tuple[sparse.csr_matrix, Array]:
     """Halves each edge that is longer than either of its ends allows, and leaves no cracks."""
-    edges, leaving = _edges(triangles)
+    edges, leaving = edges_of(triangles)
     lengths = np.linalg.norm(points[edges[:, 0]] - points[edges[:, 1]], axis=1)
-    is_long = lengths > longest[edges].min(axis=1)
-    middles = np.where(is_long, len(points) + np.cumsum(is_long) - 1, -1)[leaving]
+    return split_edges(len(points), triangles, edges, leaving, lengths > longest[edges].min(axis=1))
+
+
+def split_edges(
+    vertex_count: int, triangles: Array, edges: Array, leaving: Array, is_long: Array
+) -> tuple[sparse.csr_matrix, Array]:
+    """`edges` and `leaving` are from `edges_of`. The new vertices follow the old, in the order of their edges."""
+    middles = np.where(is_long, vertex_count + np.cumsum(is_long) - 1, -1)[leaving]
     # Turn each triangle so that its split edges come first.
     is_split = middles >= 0
     order = (np.argmax(is_split & ~np.roll(is_split, 1, axis=1), axis=1)[:, None] + np.arange(3)) % 3
     six = np.hstack([np.take_along_axis(triangles, order, 1), np.take_along_axis(middles, order, 1)])
     cuts = ([0, 1, 2], [0, 3, 2, 3, 1, 2], [0, 3, 2, 3, 4, 2, 3, 1, 4], [0, 3, 5, 3, 1, 4, 5, 4, 2, 3, 4, 5])
     finer = [six[is_split.sum(axis=1) == count][:, cut].reshape(-1, 3) for count, cut in enumerate(cuts)]
-    matrix = sparse.vstack([sparse.identity(len(points)), incidence(edges[is_long], len(points)) / 2], format="csr")
+    matrix = sparse.vstack([sparse.identity(vertex_count), incidence(edges[is_long], vertex_count) / 2], format="csr")
     return matrix, np.concatenate(finer)

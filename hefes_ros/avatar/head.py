@@ -5,7 +5,7 @@ matrix, so another model of the skin has only the cage to move.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
 
@@ -68,6 +68,14 @@ class Head:
     # Joints
     eye_centres: Array  # left, right
     neck: Array
+    # In place of `margins`, on a user's head: those of them that were found, as vertices of the surface
+    openings: Mapping[str, Array] = field(default_factory=dict)
+    marks: Mapping[str, Array] = field(default_factory=dict)  # landmarks whose vertices are known, and not sought
+
+    @property
+    def edges(self) -> Mapping[str, Array]:
+        """The surface's vertices along each lid and lip that the head is known to have."""
+        return self.margins or self.openings
 
     def cage_offsets(self, pose: Pose) -> Array:
         """Evaluates the blendshapes: how far each vertex of the cage is from rest."""
@@ -128,18 +136,26 @@ class Head:
 
     @cached_property
     def _landmarks(self) -> dict[str, int]:
-        """The surface begins with the cage's own vertices, so their numbers serve for both."""
-        named = {
-            name: row[np.abs(self.cage[row, 0] - self.cage[row[[0, -1]], 0].mean()).argmin()]
-            for name, row in self.margins.items()
-        }
-        named["mouth_corner_right"], named["mouth_corner_left"] = self.margins["upper_lip"][[0, -1]]
-        skin = self.points[: len(self.cage)]
-        for name, near in _NEAR_MM.items():
-            for suffix, mirror in (("_left", 1), ("_right", -1)) if near[0] else (("", 1),):
-                named[name + suffix] = np.linalg.norm(skin * (1e3 * mirror, 1e3, 1e3) - near, axis=1).argmin()
-        named["pupil_left"], named["pupil_right"] = self.span(Tissue.LEFT_EYE).start, self.span(Tissue.RIGHT_EYE).start
+        """Where there are margins, the surface begins with the cage's own vertices, so their numbers serve for both."""
+        x = (self.cage if self.margins else self.points)[:, 0]
+        named = {name: row[np.abs(x[row] - x[row[[0, -1]]].mean()).argmin()] for name, row in self.edges.items()}
+        if "upper_lip" in self.edges:
+            named["mouth_corner_right"], named["mouth_corner_left"] = self.edges["upper_lip"][[0, -1]]
+        skin = self.points[: len(self.cage) if self.margins else self.span(Tissue.SKIN).stop or None]
+        named |= self.marks or find_marks(1e3 * skin)
+        for name, span in (("pupil_left", self.span(Tissue.LEFT_EYE)), ("pupil_right", self.span(Tissue.RIGHT_EYE))):
+            if span.stop > span.start:
+                named[name] = span.start + self.points[span, 2].argmax()
         return named
+
+
+def find_marks(skin_mm: Array) -> dict[str, Array]:
+    """The vertices nearest to where the default head has its nose, chin and so on."""
+    return {
+        name + suffix: np.asarray(np.linalg.norm(skin_mm * (mirror, 1, 1) - near, axis=1).argmin())
+        for name, near in _NEAR_MM.items()
+        for suffix, mirror in ((("_left", 1), ("_right", -1)) if near[0] else (("", 1),))
+    }
 
 
 _NEAR_MM = {

@@ -22,6 +22,9 @@ class Progress:
             self._last_line = line
             self._say(line)
 
+    def tell(self, line: str) -> None:
+        self._say(line)
+
     def pause(self, seconds: float) -> None:
         if self._stop.wait(seconds):
             raise Stopped

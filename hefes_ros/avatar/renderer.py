@@ -18,6 +18,7 @@ from hefes_ros.base.errors import HefesError
 _SUPERSAMPLING = 2
 _DISTANCE_M = 0.9
 _BOTTOM_M, _LEAST_HEIGHT_M, _LEAST_WIDTH_M = -0.168, 0.295, 0.215  # what is in view, at the eyes' depth
+_HEADROOM_M, _MOST_HEIGHT_M = 0.005, 0.45
 
 # OpenGL's names
 _FRAMEBUFFER, _READ_FRAMEBUFFER, _RENDERBUFFER, _COMPLETE = 0x8D40, 0x8CA8, 0x8D41, 0x8CD5
@@ -48,7 +49,7 @@ class Renderer:
         )
         self._mesh.paint_uniform_color(BACKGROUND)
         self._view.add_geometry(self._mesh)
-        self._aim(open3d)
+        self._aim(open3d, float(head.points[:, 1].max()))
         # Open3D's own capture goes through floats and has no anti-aliasing. Having it draw into a larger buffer,
         # and shrinking that before it is read, is much faster than shrinking its capture.
         self._gl = ctypes.CDLL("libGL.so.1")
@@ -84,9 +85,10 @@ class Renderer:
         while _views and not any(_views.values()):
             _views.popitem()[0].destroy_window()
 
-    def _aim(self, open3d: Any) -> None:
+    def _aim(self, open3d: Any, top_m: float) -> None:
         width, height = self._large_size
-        seen_m = max(_LEAST_HEIGHT_M, _LEAST_WIDTH_M * height / width)
+        tall_m = min(top_m + _HEADROOM_M - _BOTTOM_M, _MOST_HEIGHT_M)
+        seen_m = max(_LEAST_HEIGHT_M, _LEAST_WIDTH_M * height / width, tall_m)
         focal = height * _DISTANCE_M / seen_m
         camera = open3d.camera.PinholeCameraParameters()
         camera.intrinsic = open3d.camera.PinholeCameraIntrinsic(

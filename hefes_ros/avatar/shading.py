@@ -41,21 +41,25 @@ class Shader:
     def _shade_openings(self, points: Array, light: Array) -> None:
         """What lies behind the lids and the lips slides about there, so its shadows cannot be baked."""
         for tissue, side in ((Tissue.LEFT_EYE, "left"), (Tissue.RIGHT_EYE, "right")):
+            if f"upper_lid_{side}" not in self._head.edges:
+                continue
             span = self._head.span(tissue)
             below, above, across = self._within(points, span, f"upper_lid_{side}", f"lower_lid_{side}")
             shadow = (0.25 + 0.75 * ramp(0.0, 0.0042, below)) * (0.7 + 0.3 * ramp(0.0, 0.002, above))
             light[:, span] = shadow * (1 - 0.5 * ramp(0.4, 1.0, across))
+        if "upper_lip" not in self._head.edges:
+            return
         span = self._head.span(Tissue.MOUTH)
         below, _, across = self._within(points, span, "upper_lip", "lower_lip")
-        lips = points[self._head.margins["upper_lip"], 2].max()
+        lips = points[self._head.edges["upper_lip"], 2].max()
         depth = 0.05 + 0.95 * ramp(lips - 0.045, lips - 0.002, points[span, 2]) ** 2
         light[:, span] = depth * (0.45 + 0.55 * ramp(-0.001, 0.004, below)) * (1 - 0.7 * ramp(0.4, 1.05, across))
 
     def _within(self, points: Array, span: slice, upper: str, lower: str) -> tuple[Array, Array, Array]:
         """How far below the upper margin, how far above the lower, and how far from the middle (1 at a corner)."""
         x, y = points[span, 0], points[span, 1]
-        top, bottom = points[self._head.margins[upper]], points[self._head.margins[lower]]
-        across = np.abs(2 * x - top[0, 0] - top[-1, 0]) / (top[-1, 0] - top[0, 0])
+        top, bottom = points[self._head.edges[upper]], points[self._head.edges[lower]]
+        across = np.abs(2 * x - top[0, 0] - top[-1, 0]) / max(top[-1, 0] - top[0, 0], 1e-6)
         return np.interp(x, top[:, 0], top[:, 1]) - y, y - np.interp(x, bottom[:, 0], bottom[:, 1]), across
 
     def _lit(self, normals: Array, sky: Array, key: Array) -> Array:

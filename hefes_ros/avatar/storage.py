@@ -23,7 +23,7 @@ _SPARSE_PARTS = ("data", "indices", "indptr", "shape")
 
 def save_head(head: Head, path: Path) -> None:
     arrays = {field.name: getattr(head, field.name) for field in fields(Head)}
-    groups = {"rig": vars(arrays.pop("rig")), "margins": arrays.pop("margins")}
+    groups = {"rig": vars(arrays.pop("rig")), **{name: arrays.pop(name) for name in ("margins", "openings", "marks")}}
     for name in _SPARSE:
         matrix = arrays.pop(name)
         groups[name] = {part: getattr(matrix, part) for part in _SPARSE_PARTS}

@@ -1,10 +1,12 @@
 """The head and shoulders of MakeHuman's body, with the shapes that the rig file asks for."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from hefes_ros.avatar.geometry import Array, bell, ramp
+from hefes_ros.avatar.identities import Identity
 from hefes_ros.avatar.makehuman.source import LID_LOOP, LIP_LOOP, Source
 from hefes_ros.avatar.rig import HALF, Rig, matching, read_rig
 from hefes_ros.base.yaml_file import Field
@@ -18,6 +20,7 @@ _LID_OVERLAP_MM = 0.9  # smoothing draws the margins apart a little
 class Cage:
     rig: Rig
     points: Array
+    reference: Array  # the same vertices on the default head, where the rig file's places and all colours are measured
     quads: Array  # of the skin
     closed_quads: Array  # with the ears, the eye sockets and the scalp, which are never seen
     tongue_quads: Array
@@ -30,29 +33,32 @@ class Cage:
     eye_radius: float
 
 
-def build_cage(source: Source, file: dict[str, Field]) -> Cage:
-    points = source.points.copy()
-    for section, known in (("identity", source.identities), ("rest", source.shapes)):
-        for pattern, weight in file[section].entries().items():
-            points += weight.number() * sum(source.offsets(known[name]) for name in matching(pattern, weight, known))
+def build_cage(source: Source, file: dict[str, Field], identity: Identity) -> Cage:
+    """Every identity has the same vertices."""
+    own_targets = {pattern: weight.number() for pattern, weight in file["identity"].entries().items()}
+    reference = _shaped(source, own_targets, file)
+    points = (
+        _sized(_shaped(source, identity.targets, file), reference, source) if identity.targets else reference.copy()
+    )
     eyeball = points[source.members("helper-l-eye")]
-    eye = (eyeball.min(axis=0) + eyeball.max(axis=0)) / 2
-    points -= eye * (0, 1, 1)
-    eye_centres = np.array([[eye[0], 0, 0], [-eye[0], 0, 0]])
+    eye_centres = np.outer((1, -1), (_eye_centre(points, source)[0], 0, 0))
     masks = {name: source.mask(name) for name in ("lips", "eyelids", "ears", "inside-mouth")}
-    is_ear = (np.abs(points[:, 0]) > 60) & (masks["ears"] > 0.05)
-    points[is_ear, 0] = points[is_ear, 0].clip(-67, 67)  # they lie under the hair
 
     body = source.quads["body"]
-    closed_quads = body[points[body, 1].min(axis=1) > _LOWEST_MM]
-    from_eye = np.linalg.norm(np.abs(points) - eye_centres[0], axis=1)
-    is_unseen = (masks["ears"] > 0.6) | ((from_eye < 20) & (points[:, 2] < 3))
-    is_unseen |= (points[:, 1] > -40) & (points[:, 2] < -85) & (np.abs(points[:, 0] - 8) > 25)  # under the hair
+    closed_quads = body[reference[body, 1].min(axis=1) > _LOWEST_MM]
+    from_eye = np.linalg.norm(np.abs(reference) - _eye_centre(reference, source), axis=1)
+    is_unseen = (from_eye < 20) & (reference[:, 2] < 3)
+    if identity.style == "bob":  # it hides the ears and the back of the head
+        for each in (points, reference):
+            is_ear = (np.abs(each[:, 0]) > 60) & (masks["ears"] > 0.05)
+            each[is_ear, 0] = each[is_ear, 0].clip(-67, 67)
+        is_unseen |= masks["ears"] > 0.6
+        is_unseen |= (reference[:, 1] > -40) & (reference[:, 2] < -85) & (np.abs(reference[:, 0] - 8) > 25)
     quads = closed_quads[~is_unseen[closed_quads].all(axis=1)]
     jaw = source.members("helper-lower-teeth")[::6]
     kept = np.unique(np.concatenate([closed_quads.ravel(), source.members("helper-tongue"), jaw]))
 
-    margins = _margins(points, source.members("body"))
+    margins = _margins(reference, source.members("body"))
     lids = np.column_stack([_lid_share(points, margins, side) for side in ("left", "right")])
     regions = _pull_regions(source, points, lids)
     pulls = file["pulls"].entries()
@@ -60,7 +66,7 @@ def build_cage(source: Source, file: dict[str, Field]) -> Cage:
     shapes = []
     for shape in rig.shapes:
         name, _, half = shape.partition(HALF)
-        offsets = _pulled(pulls[name], points, regions) if name in pulls else source.offsets(source.shapes[name])
+        offsets = _pulled(pulls[name], reference, regions) if name in pulls else source.offsets(source.shapes[name])
         if name.startswith("eyeBlink"):
             offsets = _just_shut(offsets, points, margins, name.removeprefix("eyeBlink").lower())
         if half:
@@ -69,6 +75,7 @@ def build_cage(source: Source, file: dict[str, Field]) -> Cage:
     return Cage(
         rig,
         points[kept],
+        reference[kept],
         quads=np.searchsorted(kept, quads),
         closed_quads=np.searchsorted(kept, closed_quads),
         tongue_quads=np.searchsorted(kept, source.quads["helper-tongue"]),
@@ -80,6 +87,26 @@ def build_cage(source: Source, file: dict[str, Field]) -> Cage:
         eye_centres=eye_centres,
         eye_radius=float(np.ptp(eyeball[:, 0]) / 2),
     )
+
+
+def _shaped(source: Source, targets: Mapping[str, float], file: dict[str, Field]) -> Array:
+    """With these targets and the face at rest, from between the eyes."""
+    points, rest = source.points.copy(), {key: weight.number() for key, weight in file["rest"].entries().items()}
+    for weights, known, place in ((targets, source.identities, file["identity"]), (rest, source.shapes, file["rest"])):
+        for pattern, weight in weights.items():
+            points += weight * sum(source.offsets(known[name]) for name in matching(pattern, place, known))
+    return points - _eye_centre(points, source) * (0, 1, 1)
+
+
+def _eye_centre(points: Array, source: Source) -> Array:
+    eyeball = points[source.members("helper-l-eye")]
+    return (eyeball.min(axis=0) + eyeball.max(axis=0)) / 2
+
+
+def _sized(points: Array, reference: Array, source: Source) -> Array:
+    """A child's head fills the picture as a man's does, and the shapes, teeth and hair fit both."""
+    skull = np.intersect1d(source.members("body"), np.flatnonzero(reference[:, 1] > -100))
+    return points * np.cbrt(np.ptp(reference[skull], axis=0).prod() / np.ptp(points[skull], axis=0).prod())
 
 
 def numbers(field: Field) -> Array:

@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 
 from hefes_ros.avatar.geometry import Array, blend, ramp, sheets, unit
 from hefes_ros.avatar.head import Tissue
+from hefes_ros.avatar.identities import Identity
 from hefes_ros.avatar.makehuman.cage import Cage
 from hefes_ros.avatar.makehuman.parts import Obstacle, Part
 
@@ -28,6 +30,7 @@ _RINGS = (
     (90.0, (0.90, 0.68, 0.66), 0.0),
     (125.0, (0.85, 0.55, 0.55), 0.0),
 )
+_IRIS, _IRIS_SHADES = slice(2, 8), (0.75, 1.0, 1.05, 0.95, 0.6, 0.4)
 _SPOKES = 48
 _GLINTS = (((-0.17, 0.10, 1.0), 0.062), ((0.20, -0.13, 1.0), 0.024))  # direction, and radius in radians
 # Along the left brow: x, the height of its middle, half its thickness, and the slope of its hairs in radians
@@ -49,8 +52,12 @@ def _cap(angles: Array, spokes: int) -> tuple[Array, Array]:
     return sheets(np.stack([np.sin(polar) * np.cos(around), np.sin(polar) * np.sin(around), np.cos(polar)], axis=-1))
 
 
-def build_eyes(cage: Cage) -> list[Part]:
+def build_eyes(centres: Array, radius: float, iris: ArrayLike | None = None, iris_scale: float = 1.0) -> list[Part]:
+    """The left and the right. `iris` is its colour, in place of the default's grey-green."""
     angles, colours, fibres = (np.array(column) for column in zip(*_RINGS, strict=True))
+    angles = np.interp(angles, (0, 28, 125), (0, 28 * iris_scale, 125))
+    if iris is not None:
+        colours[_IRIS] = np.multiply.outer(_IRIS_SHADES, iris)
     ball, triangles = _cap(np.radians(angles), _SPOKES)
     noise = np.random.default_rng(2).normal(size=(len(angles) + 1, _SPOKES))
     streaks = np.pad(0.12 * noise[0] + 0.06 * noise[1:], ((0, 0), (0, 1)), mode="wrap")
@@ -58,19 +65,22 @@ def build_eyes(cage: Cage) -> list[Part]:
     shade = 1 + fibres[:, None] * (streaks - 0.7 * ball[:, 1].reshape(streaks.shape))
     painted = (colours[:, None] * shade[..., None]).reshape(-1, 3)
     normals = unit(ball + _FORWARD)
+    eyes = zip((Tissue.LEFT_EYE, Tissue.RIGHT_EYE), centres, strict=True)
+    balls = [Part(eye, centre + radius * ball, triangles, normals, painted, light=1.0) for eye, centre in eyes]
+    return balls + build_glints(centres, radius)
+
+
+def build_glints(centres: Array, radius: float) -> list[Part]:
     parts = []
-    for centre, eye, glint in zip(
-        cage.eye_centres, (Tissue.LEFT_EYE, Tissue.RIGHT_EYE), (Tissue.LEFT_GLINT, Tissue.RIGHT_GLINT), strict=True
-    ):
-        parts.append(Part(eye, centre + cage.eye_radius * ball, triangles, normals, painted, light=1.0))
-        for direction, radius in _GLINTS:
-            spot, fan = _cap(np.array([0.0, radius]), 12)
+    for glint, centre in zip((Tissue.LEFT_GLINT, Tissue.RIGHT_GLINT), centres, strict=True):
+        for direction, size in _GLINTS:
+            spot, fan = _cap(np.array([0.0, size]), 12)
             spot = unit(spot - _FORWARD + direction)
-            parts.append(Part(glint, centre + (cage.eye_radius + 0.08) * spot, fan, spot, (1, 1, 1), light=1.0))
+            parts.append(Part(glint, centre + (radius + 0.08) * spot, fan, spot, (1, 1, 1), light=1.0))
     return parts
 
 
-def build_lashes(cage: Cage, skin: Part) -> list[Part]:
+def build_lashes(cage: Cage, skin: Part, size: float) -> list[Part]:
     random = np.random.default_rng(3)
     parts = []
     for side, outward in (("left", 1), ("right", -1)):
@@ -80,12 +90,12 @@ def build_lashes(cage: Cage, skin: Part) -> list[Part]:
             arc = np.r_[0, np.cumsum(np.linalg.norm(np.diff(skin.points[margin], axis=0), axis=1))]
             along = np.linspace(0.17, 0.99, count) + random.normal(0, 0.004, count)
             shares = np.column_stack([np.interp(along * arc[-1], arc, row) for row in np.eye(len(margin))])
-            lengths = length * (0.5 + 0.5 * ramp(0.1, 0.7, along)) * random.uniform(0.75, 1.1, count)
+            lengths = size * length * (0.5 + 0.5 * ramp(0.1, 0.7, along)) * random.uniform(0.75, 1.1, count)
             fan = outward * (1.15 * along - 0.35 + random.normal(0, 0.08, count))
             step = np.linspace(0, 1, 3)
             curl = np.stack(np.broadcast_arrays(np.outer(fan, step), rise * 0.5 * step**2, 0.8 * step), axis=-1)
             spines = (shares @ skin.points[margin])[:, None] + curl * lengths[:, None, None]
-            across = np.outer(width * (1.05 - step**2), (1, 0, 0))
+            across = np.outer(size**0.5 * width * (1.05 - step**2), (1, 0, 0))
             points, triangles = sheets(np.stack([spines - across, spines + across], axis=2))
             # A tip moves further than its root, which swings the lash down as the lid shuts.
             swing = np.repeat(1 + 0.075 * np.outer(lengths, step**2).ravel(), 2)
@@ -104,26 +114,28 @@ def _brow_at(x: Array) -> list[Array]:
     ]
 
 
-def brow_density(points: Array) -> Array:
+def brow_density(points: Array, width: float = 1.0) -> Array:
     """For points on the left side."""
     x, y, z = points.T
     middle, half, _ = _brow_at(x)
-    return np.exp(-(((y - middle - 0.5) / (half + 0.3)) ** 2)) * ramp(8, 17, x) * ramp(54, 46, x) * (z > -10)
+    return np.exp(-(((y - middle - 0.5) / (width * half + 0.3)) ** 2)) * ramp(8, 17, x) * ramp(54, 46, x) * (z > -10)
 
 
-def build_brows(skin: Part) -> Part:
-    random, count = np.random.default_rng(4), 520
+def build_brows(skin: Part, reference: Array, identity: Identity) -> Part:
+    """`reference` is the skin's points on the default head."""
+    random, count = np.random.default_rng(4), round(520 * identity.brow_width)
     x = _BROW[0, 0] + (np.ptp(_BROW[:, 0]) - 1) * random.uniform(size=count) ** 0.95
     middle, half, slope = _brow_at(x)
     height = random.triangular(-1.25, 0, 1.25, count)
     slope = slope - 0.3 * height + random.normal(0, 0.1, count)
     heading = np.column_stack([np.cos(slope), np.sin(slope)])
-    centres = np.column_stack([x, middle + half * height])
+    centres = np.column_stack([x, middle + identity.brow_width * half * height])
     reach, across = heading * random.uniform(1.6, 2.8, (count, 1)), heading[:, ::-1] * (-0.10, 0.10)
     hairs = np.stack([centres - 0.7 * reach + across, centres - 0.7 * reach - across, centres + 1.3 * reach], axis=1)
     flat = np.concatenate([hairs, hairs * (-1, 1)]).reshape(-1, 2)
-    hits = Obstacle(skin.points, skin.triangles).hits(np.column_stack([flat, np.full(len(flat), 99)]), -_FORWARD)
+    hits = Obstacle(reference, skin.triangles).hits(np.column_stack([flat, np.full(len(flat), 99)]), -_FORWARD)
     normals = unit(hits @ skin.normals)
-    colours = blend((0.24, 0.15, 0.11), (0.44, 0.30, 0.21), np.repeat(random.uniform(size=2 * count), 3))
+    shades = np.outer((0.7, 1.3), identity.brows) if identity.brows else ((0.24, 0.15, 0.11), (0.44, 0.30, 0.21))
+    colours = blend(shades[0], shades[1], np.repeat(random.uniform(size=2 * count), 3))
     points, triangles = hits @ skin.points + 0.45 * normals, np.arange(len(flat)).reshape(-1, 3)
     return Part(Tissue.HAIR, points, triangles, normals, colours, 0.01, hits @ skin.binding)

@@ -1,11 +1,13 @@
 """A bob with a side parting. It leaves the forehead and the brows free, and ends above the shoulders."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.interpolate import RegularGridInterpolator, make_interp_spline
 from scipy.ndimage import gaussian_filter, gaussian_filter1d
 
 from hefes_ros.avatar.geometry import Array, blend, ramp, sheets, triangulate, unit
 from hefes_ros.avatar.head import Tissue
+from hefes_ros.avatar.identities import Colour
 from hefes_ros.avatar.makehuman.cage import Cage
 from hefes_ros.avatar.makehuman.parts import Obstacle, Part
 
@@ -48,14 +50,20 @@ _LEFT = (
 _DARK, _LIGHT = (0.19, 0.11, 0.075), (0.50, 0.32, 0.20)
 _ROWS = 18
 
+Shades = tuple[ArrayLike, ArrayLike]  # the darkest strand's colour, and the lightest's
 
-def build_hair(cage: Cage) -> list[Part]:
+
+def shades_of(colour: Colour | None) -> Shades:
+    return (_DARK, _LIGHT) if colour is None else (np.multiply(colour, 0.55), np.multiply(colour, 1.25))
+
+
+def build_hair(cage: Cage, shades: Shades) -> list[Part]:
     skull = Obstacle(cage.points, triangulate(cage.closed_quads))
     random = np.random.default_rng(5)
     parts = []
     for guides in (_LEFT, _RIGHT):
         surface = _drape(np.transpose(guides, (0, 2, 1)), skull)
-        parts += [_mass(surface, random), _lining(surface), _strands(surface, random)]
+        parts += [_mass(surface, random, shades), _lining(surface, shades), _strands(surface, random, shades)]
     return parts
 
 
@@ -84,42 +92,42 @@ def _drape(guides: Array, skull: Obstacle) -> RegularGridInterpolator:
     return RegularGridInterpolator((back, down), np.concatenate([points, unit(normals + 0.5 * outward)], axis=-1))
 
 
-def _noise(random: np.random.Generator, shape: tuple[int, ...], scale: float) -> Array:
+def noise_along(random: np.random.Generator, shape: tuple[int, ...], scale: float) -> Array:
     values = gaussian_filter1d(random.normal(size=shape), scale, axis=0)
     return values / values.std()
 
 
-def _at(surface: RegularGridInterpolator, back: Array, down: Array) -> list[Array]:
+def sample(surface: RegularGridInterpolator, back: Array, down: Array) -> list[Array]:
     return np.split(surface(np.stack(np.broadcast_arrays(back, down), axis=-1).clip(0, 1)), 2, axis=-1)
 
 
-def _mass(surface: RegularGridInterpolator, random: np.random.Generator) -> Part:
+def _mass(surface: RegularGridInterpolator, random: np.random.Generator, shades: Shades) -> Part:
     count = 110
     back, down = np.linspace(0, 1, count)[:, None] ** 1.7, np.linspace(0, 1, _ROWS) ** 1.25
-    locks, fibres = _noise(random, (count, 1), 2.0), random.normal(size=(count, 1))
-    spines, normals = _at(surface, back, down * (0.985 + 0.002 * locks + 0.001 * fibres))
+    locks, fibres = noise_along(random, (count, 1), 2.0), random.normal(size=(count, 1))
+    spines, normals = sample(surface, back, down * (0.985 + 0.002 * locks + 0.001 * fibres))
     spines += normals * (0.55 * locks * ramp(0, 0.15, down))[..., None]
     tone = (0.42 + 0.12 * locks + 0.12 * fibres) * (0.55 + 0.45 * ramp(0, 0.15, down))
-    return _shaded(spines, spines, normals, tone, fibres, casts_shadow=True)
+    return shaded_strands(spines, spines, normals, tone, fibres, True, shades)
 
 
-def _lining(surface: RegularGridInterpolator) -> Part:
+def _lining(surface: RegularGridInterpolator, shades: Shades) -> Part:
     """The inside of the hair, seen beside the neck."""
     back, down = np.linspace(0, 1, 28)[:, None] ** 1.7, 0.98 * np.linspace(0, 1, _ROWS) ** 1.25
-    spines, normals = _at(surface, back, down)
+    spines, normals = sample(surface, back, down)
     points, triangles = sheets(spines)
-    return Part(Tissue.HAIR, points, triangles, -normals.reshape(-1, 3), np.multiply(_DARK, 1.3), light=0.5)
+    return Part(Tissue.HAIR, points, triangles, -normals.reshape(-1, 3), np.multiply(shades[0], 1.3), light=0.5)
 
 
-def _strands(surface: RegularGridInterpolator, random: np.random.Generator) -> Part:
+def _strands(surface: RegularGridInterpolator, random: np.random.Generator, shades: Shades) -> Part:
     """Loose hairs over the mass, most of them near the face, break up its outline."""
     count = 70
     start, length = random.uniform(size=(count, 1)) ** 2.2 * 0.8, random.uniform(0.7, 1.3, (count, 1)).clip(0, 0.98)
     step = np.linspace(0, 1, _ROWS)
     down = length * step**1.2
     back = start + 0.02 * np.sin(down * random.uniform(3, 7, (count, 1)) + random.uniform(0, 7, (count, 1)))
-    spines, normals = _at(surface, back, down)
-    beyond = unit(_at(surface, 0 * back, down)[0] - _at(surface, 0 * back + 0.05, down)[0])
+    spines, normals = sample(surface, back, down)
+    beyond = unit(sample(surface, 0 * back, down)[0] - sample(surface, 0 * back + 0.05, down)[0])
     spines += beyond * (np.maximum(-back, 0) * 150)[..., None]
     spines += normals * (random.uniform(0.7, 1.6, (count, 1)) * ramp(0, 0.12, down))[..., None]
     # Ribbons lie between the surface and the picture plane, so that they are seldom seen edge on.
@@ -127,14 +135,16 @@ def _strands(surface: RegularGridInterpolator, random: np.random.Generator) -> P
     across *= (random.uniform(0.15, 0.5, (count, 1)) * (1.02 - step**4))[..., None]
     tone = random.uniform(0.2, 0.95, (count, 1)) * (0.55 + 0.45 * ramp(0, 0.15, down))
     ribbons = np.stack([spines - across, spines + across], axis=2)
-    return _shaded(ribbons, spines, normals, tone, random.normal(size=(count, 1)), casts_shadow=False)
+    return shaded_strands(ribbons, spines, normals, tone, random.normal(size=(count, 1)), False, shades)
 
 
-def _shaded(grids: Array, spines: Array, normals: Array, tone: Array, fibres: Array, casts_shadow: bool) -> Part:
+def shaded_strands(
+    grids: Array, spines: Array, normals: Array, tone: Array, fibres: Array, casts_shadow: bool, shades: Shades
+) -> Part:
     """Tilting each strand's normals along it scatters the highlight, as real hair does."""
     points, triangles = sheets(grids)
     tilted = unit(normals + 0.13 * fibres[..., None] * unit(np.gradient(spines, axis=1)))
     repeats = len(points) // tone.size
     normals, tone = np.repeat(tilted.reshape(-1, 3), repeats, axis=0), np.repeat(tone.ravel().clip(0, 1), repeats)
-    colours, light = blend(_DARK, _LIGHT, tone), 0.6 + 0.4 * ramp(-110, 30, points[:, 1:2])
+    colours, light = blend(*shades, tone), 0.6 + 0.4 * ramp(-110, 30, points[:, 1:2])
     return Part(Tissue.HAIR, points, triangles, normals, colours, 0.10 * tone, light=light, casts_shadow=casts_shadow)

@@ -24,6 +24,24 @@ _SKY = _spiral(96, -0.3)
 _LAMP = unit(_spiral(24, 0.9) - (0, 0, 1) + KEY_LIGHT)
 
 
+def light_at(obstacle: Obstacle, points: Array, normals: Array) -> Array:
+    """(points, 2): the share of the sky, and of the key light, that reaches each."""
+    origins, shares = points + 0.35 * normals, np.zeros((len(points), 2))
+    for column, directions in enumerate((_SKY, _LAMP)):
+        facing = np.maximum(normals @ directions.T, 0.0)
+        rows, rays = np.nonzero(facing)
+        clear = facing[rows, rays] * ~obstacle.blocks(origins[rows], directions[rays])
+        shares[:, column] = np.bincount(rows, clear, len(points)) / (facing.sum(axis=1) + 0.2)
+    return shares
+
+
+def blur_of(faces: Array, vertex_count: int) -> sparse.csr_matrix:
+    """Averages what is known per vertex with its neighbours."""
+    touching = incidence(faces, vertex_count)
+    neighbours = touching.T @ touching
+    return sparse.diags(1 / np.maximum(neighbours @ np.ones(vertex_count), 1)) @ neighbours
+
+
 def bake_light(cage: Cage, parts: list[Part], on_shape: Callable[[float], None]) -> tuple[Array, sparse.csc_matrix]:
     """The light at rest, (vertices, 2), and each shape's change to it, (2 x vertices, shapes)."""
     fixed = [part for part in parts if part.casts_shadow and part.binding is None]
@@ -32,20 +50,12 @@ def bake_light(cage: Cage, parts: list[Part], on_shape: Callable[[float], None])
         [triangulate(cage.closed_quads), *(p.triangles + s for p, s in zip(fixed, starts, strict=False))]
     )
     skin = np.unique(cage.quads)
-    touching = incidence(cage.quads, len(cage.points))
-    neighbours = touching.T @ touching
-    blur = sparse.diags(1 / np.maximum(neighbours @ np.ones(len(cage.points)), 1)) @ neighbours
+    blur = blur_of(cage.quads, len(cage.points))
 
     def light(points: Array, lit: Array) -> Array:
         obstacle = Obstacle(np.concatenate([points, *(part.points for part in fixed)]), triangles)
-        normals = vertex_normals(points, cage.quads)[lit]
-        origins = points[lit] + 0.35 * normals
         shares = np.zeros((len(points), 2))
-        for column, directions in enumerate((_SKY, _LAMP)):
-            facing = np.maximum(normals @ directions.T, 0.0)
-            rows, rays = np.nonzero(facing)
-            clear = facing[rows, rays] * ~obstacle.blocks(origins[rows], directions[rays])
-            shares[lit, column] = np.bincount(rows, clear, len(lit)) / (facing.sum(axis=1) + 0.2)
+        shares[lit] = light_at(obstacle, points[lit], vertex_normals(points, cage.quads)[lit])
         return shares
 
     rest = light(cage.points, skin)

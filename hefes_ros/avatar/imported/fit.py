@@ -1,0 +1,240 @@
+"""Puts a head together from a user's model."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+from scipy.spatial import cKDTree
+
+from hefes_ros.avatar.geometry import Array, bell, ramp, unit, vertex_normals
+from hefes_ros.avatar.head import Head, Tissue
+from hefes_ros.avatar.imported.features import (
+    BACKWARD,
+    Eye,
+    Pieces,
+    eye_opening,
+    find_eyes,
+    find_neck,
+    lid_share,
+    lip_lines,
+)
+from hefes_ros.avatar.imported.mapping import HeadMapping, read_colours, rig_of
+from hefes_ros.avatar.imported.model import Bone, Material, Model
+from hefes_ros.avatar.imported.paint import Kind, Painter, has_own_colour, kind_of
+from hefes_ros.avatar.imported.placing import MOUTH_CHANNELS, place
+from hefes_ros.avatar.imported.solid import Solid, join_meshes
+from hefes_ros.avatar.imported.surface import build_surface
+from hefes_ros.avatar.makehuman.build import NECK_PIVOT_MM
+from hefes_ros.avatar.makehuman.eyes import build_eyes, build_glints
+from hefes_ros.avatar.makehuman.light import blur_of, light_at
+from hefes_ros.avatar.makehuman.parts import Obstacle, Part, join_parts, metres
+from hefes_ros.avatar.progress import Progress
+from hefes_ros.base.errors import HefesError
+from hefes_ros.facs.channels import STANDARD
+from hefes_ros.facs.shape_names import Choice, side_of_motion
+
+_LOWEST_MM, _FURTHEST_MM = -250.0, 400.0  # the rest of a body is never in the picture
+_EYE_X_MM = 31.0
+_MOST_LIT_VERTICES = 30_000
+_IRIS, _IRIS_BALL_MM = np.array([0.42, 0.30, 0.17]), 14.5
+
+
+def fit_head(model: Model, choice: Choice, mapping: HeadMapping, progress: Progress) -> tuple[Head, list[str]]:
+    """With notes on what was assumed."""
+    rig, uses = rig_of(choice)
+    solid = join_meshes(model, rig, uses)
+    placing = place(solid, model, mapping)
+    solid, notes = solid.moved(placing.matrix, placing.shift), [placing.description]
+    bones = [replace(bone, position=placing.matrix @ bone.position + placing.shift) for bone in model.bones]
+    solid, is_plain, named = _visible(solid, model, read_colours(mapping, model))
+    progress.pause(0.0)
+    eyes = find_eyes(solid, bones, Pieces(solid))
+    if eyes:
+        origin = (eyes[0].centre + eyes[1].centre) / 2
+        solid, eyes = solid.moved(np.eye(3), -origin), [replace(eye, centre=eye.centre - origin) for eye in eyes]
+        bones = [replace(bone, position=bone.position - origin) for bone in bones]
+    solid = _sided(_facing_out(solid), uses, eyes, notes, may_swap=not mapping.channels)
+    return _assemble(solid, bones, eyes, is_plain, named, progress), notes
+
+
+def _visible(solid: Solid, model: Model, colours: dict[str, Array | None]) -> tuple[Solid, Array, Array]:
+    """The head and shoulders without what is see-through; and per material, whether it is plain, and its kind."""
+    alone = [len(mesh.materials) == 1 for mesh in model.meshes for _ in mesh.materials]
+    kinds = np.array([kind_of(*given) for given in zip(solid.materials, solid.mesh_names, alone, strict=True)])
+    is_shown = np.array([m.opacity > 0.5 for m in solid.materials]) & (kinds != Kind.FILM)
+    materials = list(solid.materials)
+    for number, material in enumerate(materials):
+        if material.name in colours:
+            is_shown[number] = (colour := colours[material.name]) is not None
+            if colour is not None:
+                materials[number] = Material(material.name, tuple(colour**2.2), is_two_sided=material.is_two_sided)
+    corners = solid.points[solid.triangles]
+    is_kept = (corners[..., 1].max(axis=1) > _LOWEST_MM) & (np.abs(corners).max(axis=2).min(axis=1) < _FURTHEST_MM)
+    if not (is_kept := is_kept & is_shown[solid.material_of]).any():
+        raise HefesError("nothing of its face is visible")
+    solid = replace(solid, materials=materials).keeping(is_kept).welded()
+    is_plain = np.ones(len(materials), bool)
+    for number in np.unique(solid.material_of):
+        tints, material = solid.tints[solid.material_of == number], materials[number]
+        is_plain[number] = not (has_own_colour(material) or (tints < 0.98).any() or material.name in colours)
+    return solid, is_plain, kinds
+
+
+def _facing_out(solid: Solid) -> Solid:
+    """Some exporters wind every triangle the other way, which would leave only the back of the head drawn."""
+    x, y = np.meshgrid(np.linspace(-50, 50, 15), np.linspace(-90, 40, 15))
+    hit = Obstacle(solid.points, solid.triangles).first_triangles(np.stack([x, y, 0 * x + 300], axis=-1), BACKWARD)
+    a, b, c = solid.points[solid.triangles[hit[hit >= 0]].T]
+    if np.sign(np.cross(b - a, c - a)[:, 2]).sum() >= 0:
+        return solid
+    return replace(solid, triangles=solid.triangles[:, ::-1], uvs=solid.uvs[:, ::-1], tints=solid.tints[:, ::-1])
+
+
+def _sided(solid: Solid, uses: list[tuple[str, str]], eyes: list[Eye], notes: list[str], may_swap: bool) -> Solid:
+    """Cuts the halves of shapes, and keeps shapes off eyeballs, which turn by themselves."""
+    x, free = solid.points[:, 0], 1.0 - sum(eye.members for eye in eyes) * np.ones(len(solid.points))
+    masks = {"": free, "L": free * ramp(-7, 7, x), "R": free * ramp(7, -7, x)}
+    solid = replace(
+        solid, shapes=[sparse.diags(masks[half]) @ s for s, (_, half) in zip(solid.shapes, uses, strict=True)]
+    )
+    gains, swapped = solid.rig.gains.copy(), []
+    for left in (index for index in range(len(STANDARD)) if side_of_motion(index) == "L" and may_swap):
+        centres = [solid.centre_of(STANDARD.names[index]) for index in (left, left + 1)]
+        if centres[0] is not None and centres[1] is not None and centres[0][0] < centres[1][0] - 10:
+            gains[[left, left + 1]] = gains[[left + 1, left]]
+            swapped.append(STANDARD.names[left][:-1])
+    if swapped:
+        notes.append(f"left and right were the viewer's, and are swapped, for {', '.join(swapped)}")
+    return replace(solid, rig=replace(solid.rig, gains=gains))
+
+
+def _kinds(solid: Solid, named: Array, eyes: list[Eye]) -> Array:
+    """Per triangle. Names often say too little, as when one material covers face, teeth and lashes."""
+    pieces, first = Pieces(solid), solid.triangles[:, 0]
+    kinds, piece = named[solid.material_of], pieces.of[first]
+    is_moved = np.linalg.norm(solid.motion(*MOUTH_CHANNELS, "AU43"), axis=1)[first] > 1.0
+    face_materials = np.unique(solid.material_of[is_moved & (kinds == Kind.BODY)])
+    if not (is_moved & (kinds == Kind.SKIN)).any():
+        kinds[np.isin(solid.material_of, face_materials)] = Kind.SKIN
+    if (mouth := solid.centre_of(*MOUTH_CHANNELS)) is not None:
+        in_mouth = (np.abs(pieces.middle - mouth * (0, 1, 1) + (0, 0, 25)) < (40, 30, 40)).all(axis=1)
+        in_mouth &= (pieces.size < (90, 60, 110)).all(axis=1)
+        is_tongue = pieces.most(np.linalg.norm(solid.motion("AU19"), axis=1)) > 25
+        unnamed = in_mouth[piece] & (kinds <= Kind.BODY)
+        kinds[unnamed] = np.where(is_tongue[piece], Kind.FLESH, Kind.TEETH)[unnamed]
+    on_lids = (np.abs(np.abs(pieces.middle) - (33, 0, 12)) < (20, 12, 18)).all(axis=1) & (pieces.size[:, 0] < 50)
+    kinds[on_lids[piece] & (kinds == Kind.HAIR)] = Kind.LASHES
+    for eye in eyes:
+        kinds[eye.members[first]] = Kind.EYE
+    return kinds
+
+
+def _light(solid: Solid, opaque: Array) -> tuple[Array, Array]:
+    """Baked once. What only an open mouth or a shut lid shows is lit as it is then; the second says what that is."""
+
+    def lit(points: Array, rows: Array) -> Array:
+        normals = vertex_normals(points, solid.triangles)[rows]
+        # A dense mesh borrows from a sample of itself.
+        keys, step = np.hstack([points[rows], 4 * normals]), -(-len(rows) // _MOST_LIT_VERTICES)
+        shares = light_at(Obstacle(points, opaque), points[rows][::step], normals[::step])
+        return shares if step == 1 else shares[cKDTree(keys[::step]).query(keys, 3)[1]].mean(axis=1)
+
+    rest = lit(solid.points, np.arange(len(solid.points)))
+    hidden = ramp(0.3, 0.03, rest[:, 0])
+    rows = np.flatnonzero((hidden > 0) & (bell(solid.points, (0, -40, 10), (70, 80, 80)) > 0.3))
+    if len(rows):
+        opened = solid.points + sum(solid.motion(channel) for channel in ("AU26", "AU43", "AU10", "AU16"))
+        rest[rows] = np.maximum(rest[rows], lit(opened, rows) * hidden[rows, None])
+    return blur_of(solid.triangles, len(solid.points)) @ rest, hidden
+
+
+def _assemble(
+    solid: Solid, bones: list[Bone], eyes: list[Eye], is_plain: Array, named: Array, progress: Progress
+) -> Head:
+    kinds = _kinds(solid, named, eyes)
+    is_cut_out = np.array([material.cutoff > 0 for material in solid.materials])[solid.material_of]
+    is_hair = np.isin(kinds, (Kind.HAIR, Kind.LASHES))
+    opaque = solid.triangles[~(is_hair & (is_cut_out | (kinds == Kind.LASHES))) | is_hair.all()]
+    openings = [eye_opening(eye, solid, opaque) for eye in eyes] or [None, None]
+    lip_edges = lip_lines(solid, solid.triangles[kinds == Kind.SKIN] if (kinds == Kind.SKIN).any() else opaque)
+    lips = None if lip_edges is None else lip_edges[0][:, :3]
+    light, hidden = _light(solid, opaque)
+    progress.pause(0.0)
+    inside = hidden * (0 if lips is None else bell(solid.points, lips.mean(axis=0) + 25 * BACKWARD, (45, 28, 60)) > 0.3)
+    if lips is not None and not (kinds == Kind.TEETH).any():
+        _find_joined_teeth(solid, kinds, inside, lips)
+    turning, neck = find_neck(solid, bones)
+    tissues = np.select(
+        [np.isin(kinds, (Kind.TEETH, Kind.FLESH)), kinds == Kind.SKIN], [Tissue.MOUTH, Tissue.SKIN], Tissue.HAIR
+    )
+    for eye, tissue in zip(eyes, (Tissue.LEFT_EYE, Tissue.RIGHT_EYE), strict=False):
+        tissues[eye.members[solid.triangles[:, 0]]] = tissue
+        light[eye.members], turning[eye.members] = 0.8, 1.0
+    # Without their textures, cards of hair and lashes are slabs over the face, and eyeballs are blank.
+    is_bare = is_plain[solid.material_of]
+    has_blank_eyes = bool(eyes) and is_bare[kinds == Kind.EYE].all()
+    is_kept = ~(is_bare & ((is_hair & is_cut_out) | ((kinds == Kind.EYE) & has_blank_eyes)))
+    is_untextured = np.array(
+        [m.texture() is None if n in solid.material_of else True for n, m in enumerate(solid.materials)]
+    )
+    is_kept &= ~((kinds == Kind.LASHES) & is_untextured[solid.material_of] & np.isnan(solid.tints[:, 0, 0]))
+    if not is_kept.any():
+        raise HefesError("nothing of its face is visible")
+    drawn = replace(
+        solid, **{key: getattr(solid, key)[is_kept] for key in ("triangles", "uvs", "tints", "material_of")}
+    )
+    painter = Painter(solid.materials, is_plain, lips, max(eyes[0].centre[0], 10.0) if eyes else _EYE_X_MM)
+    parts = build_surface(drawn, painter, kinds[is_kept], tissues[is_kept], inside, turning)
+    parts += _eye_parts(solid, eyes, has_blank_eyes)
+    surface = join_parts(sorted(parts, key=lambda part: part.tissue), light)
+    lids = np.column_stack([lid_share(solid, *given) for given in zip(("AU43L", "AU43R"), openings, strict=True)])
+    return Head(
+        rig=solid.rig,
+        cage=metres(solid.points),
+        quads=drawn.triangles,
+        shapes=sparse.hstack([(shape / 1000).reshape(-1, 1).tocsc() for shape in solid.shapes], "csc", np.float32),
+        shape_light=sparse.csc_matrix((2 * len(solid.points), len(solid.shapes)), dtype=np.float32),
+        lids=lids.astype(np.float32),
+        margins={},
+        openings=_openings(
+            solid, surface, dict(zip(("lid_left", "lid_right", "lip"), (*openings, lip_edges), strict=True))
+        ),
+        creases=sparse.csc_matrix((4 * len(surface["points"]), 0), dtype=np.float32),
+        crease_gains=np.zeros((len(STANDARD), 0)),
+        eye_centres=metres(np.array([eye.centre for eye in eyes]) if eyes else np.outer((1, -1), (_EYE_X_MM, 0, 0))),
+        neck=metres(NECK_PIVOT_MM if neck is None else neck),
+        **surface,
+    )
+
+
+def _eye_parts(solid: Solid, eyes: list[Eye], are_blank: bool) -> list[Part]:
+    if not eyes:
+        return []
+    centres = np.array([eye.centre for eye in eyes])
+    if are_blank:
+        return build_eyes(centres, eyes[0].radius, _IRIS, float(np.clip(_IRIS_BALL_MM / eyes[0].radius, 0.8, 1.3)))
+    return build_glints(centres, float((solid.points[eyes[0].members] - centres[0])[:, 2].max()))
+
+
+def _find_joined_teeth(solid: Solid, kinds: Array, inside: Array, lips: Array) -> None:
+    """In place. Teeth that are of one piece with the skin face forward inside the mouth, and ignore the lips."""
+    lips_move = np.linalg.norm([solid.motion(name) for name in ("AU12", "AU18", "AU10", "AU16")], axis=2).max(axis=0)
+    x, y, z = (solid.points - lips[len(lips) // 2]).T
+    is_rigid = ((inside > 0.5) & (lips_move < 1.5) & (z > -45))[solid.triangles].all(axis=1) & (kinds == Kind.SKIN)
+    a, b, c = solid.points[solid.triangles.T]
+    outward = unit(np.column_stack([x, 0 * y, z + 35])[solid.triangles].mean(axis=1))
+    is_crown = (np.einsum("tk,tk->t", unit(np.cross(b - a, c - a)), outward) > 0.5) & (
+        np.abs(y[solid.triangles]).min(axis=1) < 7
+    )
+    kinds[is_rigid] = np.where(is_crown, Kind.TEETH, Kind.FLESH)[is_rigid]
+
+
+def _openings(solid: Solid, surface: dict, lines: dict) -> dict[str, Array]:
+    """The skin's vertices nearest to these lines. Shut lips lie in one place, and only the jaw tells them apart."""
+    is_skin, openings = surface["tissue"] == Tissue.SKIN, {}
+    skin = np.c_[1000 * surface["points"], surface["binding"] @ solid.motion("AU26")[:, 1]][is_skin]
+    for name, pair in lines.items():
+        for half, line in zip(("upper", "lower"), pair if pair and len(skin) else (), strict=False):
+            row = np.unique(cKDTree(skin[:, : line.shape[1]]).query(line)[1])
+            openings[f"{half}_{name}"] = row[np.argsort(skin[row, 0])]
+    return openings

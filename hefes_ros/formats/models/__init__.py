@@ -1,0 +1,1 @@
+"""3D files: glTF, FBX and OBJ."""
