@@ -1,38 +1,38 @@
 // The three.js scene of head.js: a mesh with vertex colours, framed as the avatar's own pictures are.
 
 import { OrbitControls, THREE } from "/three.js";
+import { bestPainter } from "./head-painters.js";
 
 const DISTANCE_M = 0.9;
 const BOTTOM_M = -0.168;
 const LEAST_HEIGHT_M = 0.295;
 const LEAST_WIDTH_M = 0.215;
 
-const nextFrame = () => new Promise(requestAnimationFrame);
-
 THREE.ColorManagement.enabled = false; // the colours arrive as sRGB, and are shown as they are
 
 export class Stage {
-  #renderer = new THREE.WebGLRenderer({ antialias: true, preserveDrawingBuffer: true });
+  #painter = bestPainter();
   #scene = new THREE.Scene();
   #camera = new THREE.PerspectiveCamera(20, 1, 0.1, 4);
   #mesh = new THREE.Mesh(undefined, new THREE.MeshBasicMaterial({ vertexColors: true }));
   #sizeWatcher = new ResizeObserver(([{ contentRect }]) => this.#resize(contentRect));
   #background; #controls;
-  #isDue = false;
+  #size = { width: 320, height: 240 }; // until the element has one
+  #last = Promise.resolve();
+  #next = null;
 
   constructor(element, { orbit, background }) {
-    const canvas = this.#renderer.domElement;
+    const { canvas } = this.#painter;
     this.#background = background;
-    this.#renderer.outputColorSpace = THREE.LinearSRGBColorSpace;
     this.#mesh.frustumCulled = this.#mesh.visible = false;
     this.#scene.add(this.#mesh);
     element.prepend(canvas);
-    canvas.addEventListener("webglcontextrestored", () => this.#redraw());
+    canvas.addEventListener("webglcontextrestored", () => this.draw());
     if (orbit) {
       this.#controls = new OrbitControls(this.#camera, canvas);
       Object.assign(this.#controls, { enablePan: false, minDistance: 0.4, maxDistance: 1.4, rotateSpeed: 0.5 });
       Object.assign(this.#controls, { minAzimuthAngle: -1.6, maxAzimuthAngle: 1.6, minPolarAngle: 1, maxPolarAngle: 2 });
-      this.#controls.addEventListener("change", () => this.#redraw());
+      this.#controls.addEventListener("change", () => this.draw());
       canvas.addEventListener("dblclick", () => this.#controls.reset());
     }
     this.#sizeWatcher.observe(element);
@@ -63,32 +63,28 @@ export class Stage {
     position.needsUpdate = color.needsUpdate = this.#mesh.visible = true;
   }
 
-  // Resolves with the time of the first display frame after the picture was finished, or null if it was lost.
-  async draw() {
-    this.#renderer.render(this.#scene, this.#camera);
-    const gl = this.#renderer.getContext();
-    const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
-    gl.flush();
-    let at;
-    do at = await nextFrame();
-    while (!gl.isContextLost() && gl.getSyncParameter(fence, gl.SYNC_STATUS) !== gl.SIGNALED);
-    gl.deleteSync(fence);
-    return gl.isContextLost() ? null : at;
+  // Resolves with when the picture was drawn, or with null if it was not. Pictures are drawn one at a time.
+  draw() {
+    this.#next ??= this.#last.then(() => {
+      this.#next = null;
+      const { width, height } = this.#size;
+      return this.#mesh.visible && width && height ? this.#painter.paint(this.#scene, this.#camera, width, height) : null;
+    });
+    return (this.#last = this.#next);
   }
 
   close() {
     this.#sizeWatcher.disconnect();
     this.#controls?.dispose();
-    this.#renderer.dispose();
-    this.#renderer.domElement.remove();
+    this.#painter.close();
+    this.#painter.canvas.remove();
   }
 
   #resize({ width, height }) {
     if (!width || !height) return;
     const seen = Math.max(LEAST_HEIGHT_M, (LEAST_WIDTH_M * height) / width);
     const level = BOTTOM_M + seen / 2;
-    this.#renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
-    this.#renderer.setSize(width, height, false);
+    this.#size = { width, height };
     this.#camera.aspect = width / height;
     this.#camera.fov = THREE.MathUtils.radToDeg(2 * Math.atan(seen / 2 / DISTANCE_M));
     this.#camera.position.set(0, level, DISTANCE_M);
@@ -96,14 +92,6 @@ export class Stage {
     this.#camera.updateProjectionMatrix();
     this.#controls?.target.set(0, level, 0);
     this.#controls?.saveState();
-    this.#renderer.render(this.#scene, this.#camera); // at once, since resizing has cleared the canvas
-  }
-
-  async #redraw() {
-    if (this.#isDue) return;
-    this.#isDue = true;
-    await nextFrame();
-    this.#isDue = false;
-    this.#renderer.render(this.#scene, this.#camera);
+    this.draw();
   }
 }

@@ -6,7 +6,7 @@
 //   head.addEventListener("drawn", ({detail: {pose, at}}) => ...);
 //
 // Times are in milliseconds, on the clock of performance.now(): the start of the first display frame after the
-// graphics card finished the picture. A hidden tab draws nothing. Events `status` tell what is loading or wrong.
+// picture was finished. A hidden tab draws nothing. Events `status` tell what is loading or wrong.
 
 import { Stage } from "./head-stage.js";
 
@@ -29,12 +29,7 @@ export class Head extends EventTarget {
     this.ready = new Promise((resolve) => (this.#becomeReady = resolve));
     element.classList.add("head");
     if (!quiet) element.append(this.#note);
-    try {
-      this.#stage = new Stage(element, { orbit, background });
-    } catch {
-      queueMicrotask(() => this.#tell("This browser cannot draw the head: it needs WebGL 2."));
-      return;
-    }
+    this.#stage = new Stage(element, { orbit, background });
     this.#connect();
   }
 
@@ -51,7 +46,7 @@ export class Head extends EventTarget {
   close() {
     this.#isClosed = true;
     this.#socket?.close();
-    this.#stage?.close();
+    this.#stage.close();
     this.#note.remove();
   }
 

@@ -1,0 +1,88 @@
+"""The calibration backwards: the pose that servo positions amount to.
+
+Many poses may give the same positions, so this takes the one with least in it. A channel that no servo follows is at
+rest, one servo for both sides moves both, and two channels that cancel on their servos do not show.
+"""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from hefes_ros.facs.channels import Floats
+from hefes_ros.robot.calibration import Calibration
+
+_ROUNDS = 8
+_THRIFT = 1.5e-3  # small enough to decide only between poses that fit equally well
+_UNLIKELY = 5.0
+_STEP = 1e-3
+_GOOD_FIT = 1e-3  # of a servo's travel
+
+
+class ServoPose:
+    def __init__(self, calibration: Calibration) -> None:
+        self._mapping, channels = calibration.mapping, calibration.channels
+        self._channels = channels
+        self._travel = self._mapping.highest - self._mapping.lowest
+        groups = {curve.channels for servo in calibration.servos for curve in servo.curves}
+        sided = {group[0] for group in groups if len(group) == 1}
+        movers = {(name,) for group in groups if sided.intersection(group) for name in group}
+        movers |= {group for group in groups if not sided.intersection(group)}
+        movers |= {(left, left[:-1] + "R") for left in sided if left[-1] == "L" and left[:-1] + "R" in sided}
+        # The unknowns run 0..1, each from rest to one end of a channel or of a pair. A pair costs less than a side.
+        self._names, ways = [], []
+        for names in sorted(movers):
+            for ends in (channels.highest, channels.lowest):
+                if (way := ends * np.isin(channels.names, names)).any():
+                    self._names.append(names)
+                    ways.append(way)
+        self._ways = np.array(ways).reshape(-1, len(channels))
+        self._rest = self._reached(np.zeros(len(channels)))
+        self._chords = np.array([self._reached(way) - self._rest for way in self._ways]).T
+
+    def pose(self, positions: Floats, likely: Collection[str] = ()) -> Floats:
+        """`positions` has one per servo. Where channels do the same to the servos, the `likely` ones are preferred."""
+        best = np.zeros(self._ways.shape[1])
+        wanted = positions / self._travel
+        error = least = np.linalg.norm(self._rest - wanted)
+        costs = _THRIFT * np.array([(1 if set(names) & set(likely) else _UNLIKELY) / len(names) for names in self._names])
+        shares, slopes, reached = np.zeros(len(self._ways)), self._chords, self._rest
+        for _ in range(_ROUNDS if len(self._ways) else 0):
+            shares = _thrifty_fit(slopes, wanted - reached + slopes @ shares, costs)
+            pose = self._channels.clamp(shares @ self._ways)
+            reached = self._reached(pose)
+            last_error, error = error, np.linalg.norm(reached - wanted)
+            if error < least:
+                best, least = pose, error
+            if error < _GOOD_FIT or abs(error - last_error) < _GOOD_FIT / 10:
+                break
+            slopes = self._slopes(pose, shares, reached)
+        return np.where(np.abs(best) < 0.005, 0.0, best)
+
+    def _reached(self, pose: Floats) -> Floats:
+        return self._mapping.unlimited(pose) / self._travel
+
+    def _slopes(self, pose: Floats, shares: Floats, reached: Floats) -> Floats:
+        """Those of the curves' present pieces. On a level piece the chord stands in, or the fit could never leave."""
+        slopes = self._chords.copy()
+        for index in np.flatnonzero(np.abs(self._ways @ pose) > 0):
+            step = -_STEP if shares[index] > _STEP else _STEP
+            slope = (self._reached(pose + step * self._ways[index]) - reached) / step
+            if np.abs(slope).max() > _STEP:
+                slopes[:, index] = slope
+        return slopes
+
+
+def _thrifty_fit(slopes: Floats, wanted: Floats, costs: Floats) -> Floats:
+    """Least squares within 0..1, with a small price on the sum."""
+    from scipy.optimize import nnls
+
+    matrix, target = np.vstack([slopes, costs]), np.append(wanted, 0.0)
+    shares, is_full = np.zeros(len(costs)), np.zeros(len(costs), dtype=bool)
+    while not is_full.all():
+        left = target - matrix[:, is_full].sum(axis=1)
+        shares[~is_full] = nnls(matrix[:, ~is_full], left, maxiter=100 * len(costs))[0]
+        if shares.max() <= 1.0:
+            break
+        is_full |= shares > 1.0
+        shares[is_full] = 1.0
+    return shares
