@@ -17,6 +17,8 @@ COMMANDS = {
     "play": "play a timeline or a recording on a running face",
     "record": "record what a running face does, as a timeline",
     "watch": "show who owns each channel of a running face",
+    "experiment": "run a study from its protocol, or check the protocol",
+    "report": "make tables and plots of a study's results",
     "pose": "print the action units and pulses of an expression",
     "render": "draw an expression on the avatar",
     "convert": "convert a recording or a timeline to another format",

@@ -14,13 +14,17 @@ from hefes_ros.pipeline.supervisor import Supervisor
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("pipeline", choices=("sim", "robot"), help="sim has emulated boards and the avatar")
-    for name, (default, description) in ARGUMENTS.items():
+    add_pipeline_options(parser, ARGUMENTS)
+    parser.add_argument("--demo", action="store_true", help="show the six emotions once the face is up")
+
+
+def add_pipeline_options(parser: argparse.ArgumentParser, arguments: dict[str, tuple[str, str]]) -> None:
+    for name, (default, description) in arguments.items():
         as_switch: dict[str, Any] = {"nargs": "?", "const": "true"} if default == "false" else {}
         parser.add_argument("--" + name.replace("_", "-"), default=default, help=description, **as_switch)
     parser.add_argument(
         "--set", type=_override, action="append", default=[], metavar="NODE.NAME=VALUE", help="any other parameter"
     )
-    parser.add_argument("--demo", action="store_true", help="show the six emotions once the face is up")
 
 
 def run(arguments: argparse.Namespace) -> None:

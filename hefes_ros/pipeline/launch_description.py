@@ -9,7 +9,7 @@ from launch.actions import DeclareLaunchArgument, LogInfo, OpaqueFunction, Shutd
 from launch_ros.actions import Node
 
 from hefes_ros.base.discovery import describe_reach, keep_local_by_default
-from hefes_ros.pipeline.plan import ARGUMENTS, RestartPolicy, plan_pipeline
+from hefes_ros.pipeline.plan import RestartPolicy, arguments_of, plan_pipeline
 
 _PARKING_PATIENCE_S = "15"
 
@@ -18,7 +18,7 @@ def describe(name: str) -> LaunchDescription:
     scratch = tempfile.TemporaryDirectory(prefix="hefes-")  # removed when the launch ends
 
     def start(context: LaunchContext) -> list[Any]:
-        arguments = {key: context.launch_configurations[key] for key in ARGUMENTS}
+        arguments = {key: context.launch_configurations[key] for key in arguments_of(name)}
         # A relative namespace goes under the one that an including launch file has pushed.
         if not arguments["namespace"].startswith("/"):
             arguments["namespace"] = (
@@ -33,7 +33,7 @@ def describe(name: str) -> LaunchDescription:
 
     declarations = [
         DeclareLaunchArgument(key, default_value=default.lstrip("/"), description=description)
-        for key, (default, description) in ARGUMENTS.items()
+        for key, (default, description) in arguments_of(name).items()
     ]
     return LaunchDescription([*declarations, OpaqueFunction(function=start)])
 

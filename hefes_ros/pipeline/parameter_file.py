@@ -44,6 +44,10 @@ def checked_value(node: str, name: str, value: Any) -> Any:
     return value
 
 
+def default_value(node: str, name: str) -> Any:
+    return getattr(import_module(f"hefes_ros.nodes.{node}").Parameters, name)
+
+
 def _declared(node: str) -> dict[str, dataclasses.Field | None]:
     own = dataclasses.fields(import_module(f"hefes_ros.nodes.{node}").Parameters)
     return {field.name: field for field in own} | dict.fromkeys(_ROS_PARAMETERS)

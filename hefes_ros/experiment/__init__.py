@@ -1,0 +1,1 @@
+"""Studies: protocols, schedules, the conduct of trials, results and reports."""

@@ -1,0 +1,1 @@
+"""The pages of an experiment: the operator's and the participant's."""
