@@ -49,10 +49,12 @@ class Peer:
                 if (error := self._errors[settings]) <= most_error:
                     text = f"pyPBD, {substeps} substeps x {iterations}, velocities of order {order}, {error:.4f} mm"
                     found.append((taken, text))
-                if error <= most_error or error >= last_error:
+                # Its error falls no faster than its substep does, so no count below `needed` can serve.
+                needed = math.ceil(substeps * error / most_error)
+                is_too_slow = found and taken * needed / (substeps + 1) > min(found)[0]
+                if error <= most_error or error >= last_error or is_too_slow:
                     break
-                # Its error falls no faster than its substep does, so this skips no count that would have served.
-                substeps, last_error = math.ceil(substeps * error / most_error), error
+                substeps, last_error = min(needed, 4 * substeps), error
         return min(found, default=None)
 
     def _configure(self, seconds, substeps, iterations, order):

@@ -1,10 +1,16 @@
 """How much of each channel's blendshape the muscles explain. `python -m bench.skin_scores` lists every channel."""
 
+from dataclasses import replace
+
 import numpy as np
+from scipy import sparse
 
 from bench.report import Figure
 from hefes_ros.avatar.default_head import load_default_head
+from hefes_ros.avatar.rig import HALF
 from hefes_ros.avatar.skin.physical import PhysicalSkin
+from hefes_ros.base.files import builtin_file
+from hefes_ros.base.yaml_file import read_yaml
 from hefes_ros.facs.channels import STANDARD
 
 POSES = {channel.name: {channel.name: 1.0} for channel in STANDARD.channels if channel.facial}
@@ -27,6 +33,22 @@ def scores(head) -> dict[str, float]:
     return found | {"AU8+AU26": explained_variance(simulated[vertices], shape[vertices])}
 
 
+def scores_on_artists_shapes(head) -> dict[str, float]:
+    """Against the artists' shapes alone, without the pulls that default.yaml adds to them.
+
+    The pulls make up much of some channels' strength, so here the best scale is allowed.
+    """
+    pulls = read_yaml(builtin_file("rigs/default.yaml")).entries()["pulls"].entries()
+    is_artists = [float(name.partition(HALF)[0] not in pulls) for name in head.rig.shapes]
+    bare = replace(head, shapes=sparse.csc_matrix(head.shapes @ sparse.diags(is_artists)))
+    skin, vertices, found = PhysicalSkin(head), np.unique(head.quads), {}
+    for name, pose in POSES.items():
+        simulated, shape = skin.settle(pose)[vertices], bare.cage_offsets(pose)[vertices]
+        if np.abs(shape).max() > 1e-4 and "+" not in name:
+            found[name] = explained_variance(simulated * (simulated * shape).sum() / (simulated**2).sum(), shape)
+    return found
+
+
 def measure() -> list[Figure]:
     found = scores(load_default_head())
     worst, work = min(found, key=found.get), "Variance of a blendshape that the muscles explain"
@@ -37,5 +59,8 @@ def measure() -> list[Figure]:
 
 
 if __name__ == "__main__":
-    for name, score in scores(load_default_head()).items():
-        print(f"{name:16} {score:6.1%}{'  below 70%' * (score < 0.7)}")
+    head = load_default_head()
+    artists = scores_on_artists_shapes(head)
+    print("channel          blendshape  artists' part, scaled")
+    for name, score in scores(head).items():
+        print(f"{name:16} {score:10.1%}  {format(artists[name], '.1%') if name in artists else 'none':>13}")

@@ -8,8 +8,10 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 from scipy.sparse.linalg import spsolve
+from scipy.spatial import cKDTree
 
 from hefes_ros.avatar.geometry import Array, ramp, unit, vertex_normals
+from hefes_ros.avatar.skin.margins import not_found
 from hefes_ros.avatar.skin.solver import Bedding, edges_of, laplacian
 
 MIRROR = np.array([-1.0, 1.0, 1.0])
@@ -35,9 +37,13 @@ class Anatomy:
         lip = self.points[self.margins["upper_lip"]]
         middle = lip[np.abs(lip[:, 0] - lip[[0, -1], 0].mean()).argmin()]
         drop = self.eye_centres[:, 1].mean() - middle[1]
+        if drop <= 0:
+            raise not_found("mouth below its eyes")
         profile = self.points[np.abs(self.points[:, 0] - middle[0]) < 0.05 * drop]
         height = (profile[:, 1] - middle[1]) / drop
         nose, jaw = profile[(height > 0.3) & (height < 0.9)], profile[(height < -0.25) & (height > -0.95)]
+        if not (len(nose) and len(jaw)):
+            raise not_found("nose and chin")
         return {
             "inner_eye": np.array([lids[0][0], lids[1][-1]]),
             "outer_eye": np.array([lids[0][-1], lids[1][0]]),
@@ -84,9 +90,13 @@ class Anatomy:
         is_middle = (x < 0.3 * corner[0]) & (behind_chin < 22)
         is_jawline = (y < corner[1] - 20 + 0.1 * behind_chin) & (y > chin[1] - 8) & (behind_chin < 32)
         is_skull = (y > corner[1] + 36 - 0.15 * behind_chin) | (y < chin[1] - 30) | (behind_chin > 95)
+        upper_gum, lower_gum = (
+            (cKDTree(row).query(self.points)[0] < 4 * self.size) & (self.from_lips > 8 * self.size)
+            for row in self.teeth
+        )
         return self._between(
-            np.flatnonzero(is_skull | is_middle & (self.lip_side < 0.3)),
-            np.flatnonzero((is_jawline | is_middle & (y > chin[1])) & (self.lip_side > 0.7)),
+            np.flatnonzero(is_skull | (is_middle | upper_gum) & (self.lip_side < 0.3)),
+            np.flatnonzero((is_jawline | lower_gum | is_middle & (y > chin[1])) & (self.lip_side > 0.7)),
         )
 
     @cached_property

@@ -15,23 +15,36 @@ _LIP_REACH_MM = 9.0
 _COLUMN_MM = 1.3
 _LID_THICKNESS_MM = 0.8
 _TOOTH_GAP_MM = 0.8
+_TOOTH_THICKNESS_MM = 7.0
 _ARCH_DEPTH_MM = 42.0
 _BEARINGS = np.linspace(-1, 1, 33)
 
 
 def no_contacts() -> Contacts:
-    vertices, pairs = np.zeros(0, np.uint32), np.zeros((0, 2), np.uint32)
-    nothing = np.zeros((0, 2))
-    return Contacts(pairs, np.zeros(0), vertices, np.zeros((0, 4)), vertices, nothing, np.zeros((2, 2, 2)), np.zeros(2))
+    vertices = np.zeros(0, np.uint32)
+    return Contacts(
+        pairs=np.zeros((0, 2), np.uint32),
+        pair_play=np.zeros(0),
+        rims=vertices,
+        rim_starts=np.zeros(1, np.int64),
+        rim_overlaps=np.zeros(0),
+        lid_vertices=vertices,
+        eyeballs=np.zeros((0, 4)),
+        lip_vertices=vertices,
+        lip_clearance=np.zeros((0, 2)),
+        arches=np.zeros((2, 2, 2)),
+        arch_axis=np.zeros(2),
+    )
 
 
 def find_contacts(anatomy: "Anatomy") -> Contacts:
-    pairs, play = zip(_lip_pairs(anatomy), _lid_pairs(anatomy, "left"), _lid_pairs(anatomy, "right"), strict=True)
-    contacts = no_contacts()._replace(pairs=np.concatenate(pairs).astype(np.uint32), pair_play=np.concatenate(play))
-    return _with_teeth(_with_eyeballs(contacts, anatomy), anatomy)
+    contacts = no_contacts()
+    for added in (_with_lips, _with_rims, _with_eyeballs, _with_teeth):
+        contacts = added(contacts, anatomy)
+    return contacts
 
 
-def _lip_pairs(anatomy: "Anatomy") -> tuple[Array, Array]:
+def _with_lips(contacts: Contacts, anatomy: "Anatomy") -> Contacts:
     """Every vertex of one lip against those of the other in its column, since a lip that rolls meets with any."""
     x, y, _ = anatomy.points.T
     corners = x[anatomy.margins["upper_lip"][[0, -1]]]
@@ -39,17 +52,24 @@ def _lip_pairs(anatomy: "Anatomy") -> tuple[Array, Array]:
     upper, lower = np.flatnonzero(is_lip & (anatomy.lip_side < 0.3)), np.flatnonzero(is_lip & (anatomy.lip_side > 0.7))
     rows, columns = np.nonzero(np.abs(x[upper, None] - x[lower]) < _COLUMN_MM * anatomy.size)
     pairs = np.column_stack([upper[rows], lower[columns]])
-    # A modeller seals the lips by letting them overlap a little. They may keep that much, column by column.
-    gaps = y[pairs[:, 0]] - y[pairs[:, 1]]
-    return pairs, np.maximum(gaps, 0.0)
+    play = np.maximum(y[pairs[:, 0]] - y[pairs[:, 1]], 0.0)
+    return contacts._replace(pairs=pairs.astype(np.uint32), pair_play=play)
 
 
-def _lid_pairs(anatomy: "Anatomy", side: str) -> tuple[Array, Array]:
-    upper, lower = anatomy.margins[f"upper_lid_{side}"][1:-1], anatomy.margins[f"lower_lid_{side}"][1:-1]
+def _with_rims(contacts: Contacts, anatomy: "Anatomy") -> Contacts:
     x, y, _ = anatomy.points.T
-    pairs = np.column_stack([upper, lower[np.abs(x[upper, None] - x[lower]).argmin(axis=1)]])
-    opening = y[upper] - np.interp(x[upper], x[lower], y[lower])
-    return pairs, np.maximum(opening, 0.0) + LID_OVERLAP_MM
+    rims, overlaps = [], []
+    for opening, least in (("lip", 1e-3), ("lid_left", LID_OVERLAP_MM), ("lid_right", LID_OVERLAP_MM)):
+        upper, lower = anatomy.margins[f"upper_{opening}"], anatomy.margins[f"lower_{opening}"]
+        along = x[np.r_[upper, lower]]
+        # A modeller seals the lips by letting them overlap a little. They may keep that much.
+        sealed = (np.interp(along, x[lower], y[lower]) - np.interp(along, x[upper], y[upper])).max()
+        rims += [upper, lower]
+        overlaps.append(max(sealed, 0.0) + least)
+    starts = np.cumsum([0, *map(len, rims)], dtype=np.int64)
+    return contacts._replace(
+        rims=np.concatenate(rims).astype(np.uint32), rim_starts=starts, rim_overlaps=np.array(overlaps)
+    )
 
 
 def _with_eyeballs(contacts: Contacts, anatomy: "Anatomy") -> Contacts:
@@ -68,6 +88,8 @@ def _with_teeth(contacts: Contacts, anatomy: "Anatomy") -> Contacts:
     if not all(len(row) for row in anatomy.teeth):
         return contacts
     axis = np.array([anatomy.teeth[0][:, 0].mean(), anatomy.teeth[0][:, 2].max() - _ARCH_DEPTH_MM * anatomy.size])
+    if anatomy.teeth[1][:, 2].max() <= axis[1]:
+        return contacts
     arches = np.array([_arch(row, axis, sign) for row, sign in zip(anatomy.teeth, (-1, 1), strict=True)])
     near = np.flatnonzero((anatomy.from_lips < 22 * anatomy.size) & (anatomy.points[:, 2] > axis[1]))
     around = anatomy.points[near] - (axis[0], 0, axis[1])
@@ -85,8 +107,9 @@ def _arch(teeth: Array, axis: Array, towards_bite: int) -> Array:
     """The outermost radius and the biting edge, at each bearing."""
     across, ahead = (teeth[:, [0, 2]] - axis).T
     radii = np.hypot(across, ahead)
-    is_near = np.abs(across / radii - _BEARINGS[:, None]) < 0.07
-    is_known = is_near.any(axis=1)
-    outermost = [np.where(is_near, values, -np.inf).max(axis=1) for values in (radii, towards_bite * teeth[:, 1])]
-    radius, edge = (np.interp(_BEARINGS, _BEARINGS[is_known], values[is_known]) for values in outermost)
+    is_near = (np.abs(across / radii - _BEARINGS[:, None]) < 0.07) & (ahead > 0)
+    radius = np.where(is_near, radii, -np.inf).max(axis=1)
+    is_near &= radii > radius[:, None] - _TOOTH_THICKNESS_MM
+    edge, is_known = np.where(is_near, towards_bite * teeth[:, 1], -np.inf).max(axis=1), is_near.any(axis=1)
+    radius, edge = (np.interp(_BEARINGS, _BEARINGS[is_known], values[is_known]) for values in (radius, edge))
     return np.column_stack([radius, towards_bite * edge])

@@ -1,5 +1,7 @@
 """A rig's muscles and jaw, placed on one head's skin."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from hefes_ros.avatar.geometry import Array, ramp
@@ -14,13 +16,16 @@ from hefes_ros.facs.channels import STANDARD, Floats
 
 _CLOSURES = [STANDARD.index["AU43L"], STANDARD.index["AU43R"]]
 _JAW_RATE = 32.0  # 1/s: nine tenths of the way in 0.12 s
+_TONGUE_RUN_MM = 20.0
 
 
 class Face:
     def __init__(self, head: Head, rig: MuscleRig) -> None:
         self.rig, self.parts = rig, dissect(head, rig.landmarks)
         anatomy = self.parts.anatomy
-        self.mesh = SpringMesh(anatomy.points, anatomy.faces, rig.material, anatomy.bedding(), find_contacts(anatomy))
+        usual = rig.material
+        material = replace(usual, spread=usual.spread * anatomy.size, depth=usual.depth * anatomy.size)
+        self.mesh = SpringMesh(anatomy.points, anatomy.faces, material, anatomy.bedding(), find_contacts(anatomy))
         self.hinge = anatomy.from_rig(rig.hinge)
         sided = [(muscle, side) for muscle in rig.muscles.values() for side in (0, 1)]
         self._joints = np.array([(m if isinstance(m, Jaw) else Jaw()).joint(side, anatomy.size) for m, side in sided])
@@ -72,6 +77,8 @@ class Face:
         offsets[self.parts.skin] = self.mesh.offsets
         stretch = self._joint[0, -1] * self._tongue_path
         offsets[self.parts.jaw] = stretch + (self._on_jaw + stretch @ np.eye(3, 4)) @ self._jaw.T
+        if len(self.parts.riders):
+            offsets[self.parts.riders] = self.parts.riding @ offsets
         offsets *= 1e-3
         return offsets
 
@@ -82,7 +89,11 @@ class Face:
 
     def _tongue_stretch(self) -> Array:
         """Per vertex on the jaw, its offset for each mm that the tongue's tip comes forward."""
-        is_tongue, z = np.isin(self.parts.jaw, self.parts.tongue), self._on_jaw[:, 2]
+        is_tongue, anatomy = np.isin(self.parts.jaw, self.parts.tongue), self.parts.anatomy
         if not is_tongue.any():
-            return np.zeros((len(z), 3))
-        return np.outer(is_tongue * ramp(z[is_tongue].min(), z[is_tongue].max(), z), (0, 0, 1))
+            return np.zeros((len(is_tongue), 3))
+        _, y, z, _ = self._on_jaw.T
+        tip = np.flatnonzero(is_tongue)[z[is_tongue].argmax()]
+        # A tongue that lies low in the mouth must rise to come out over the lip.
+        rise = (anatomy.landmarks["upper_lip"][0, 1] - y[tip]) / anatomy.size / _TONGUE_RUN_MM
+        return np.outer(is_tongue * ramp(z[is_tongue].min() - 1, z[tip], z), (0, np.clip(rise - 0.1, 0, 1), 1))

@@ -37,8 +37,11 @@ class Masses(NamedTuple):
 
 
 class Contacts(NamedTuple):
-    pairs: Array  # (pairs, 2): a vertex of an upper lip or lid, and one that must stay below it
+    pairs: Array  # (pairs, 2): a vertex of the upper lip, and one that must stay below it
     pair_play: Array  # how much nearer than at rest they may come
+    rims: Array  # the vertices along the upper and then the lower margin of each opening, by rising x
+    rim_starts: Array  # where each margin begins in `rims`, and where the last one ends
+    rim_overlaps: Array  # how far the margins of each opening may pass each other
     lid_vertices: Array
     eyeballs: Array  # (lid vertices, 4): the centre of its eye, and the least distance from there
     lip_vertices: Array
@@ -76,8 +79,9 @@ def advance(
         mean_rate = state.jaw_rate + newness * (rate - state.jaw_rate)
         _pull_springs(springs, state.offsets, forces)
         _move(state, masses, forces, before, travel, newness, jaw_path[index], mean_rate, kick_s, substep_s)
-        _keep_off_eyeballs(contacts, masses.rest, state.offsets)
         _keep_apart(contacts, masses.inverse_mass, state.offsets)
+        _keep_rims_apart(contacts, masses, state.offsets)
+        _keep_off_eyeballs(contacts, masses.rest, state.offsets)
         _keep_off_teeth(contacts, masses.rest, state.offsets, jaw_path[index + 1])
         # Velocities come from where the contacts left each point, so no contact bounces.
         now, then, velocities = state.offsets.ravel(), before.ravel(), state.velocities.ravel()
@@ -172,6 +176,32 @@ def _keep_apart(contacts: Contacts, inverse_mass: Array, offsets: Array) -> None
                 deepest = max(deepest, overlap)
         if deepest == 0:
             break
+
+
+@_compiled
+def _keep_rims_apart(contacts: Contacts, masses: Masses, offsets: Array) -> None:
+    """Each vertex of a margin against the opposite margin where it is now, since lips also slide along each other."""
+    rims, starts, rest, lightness = contacts.rims, contacts.rim_starts, masses.rest, masses.inverse_mass
+    for margin in range(len(starts) - 1):
+        up, other = 1 - 2 * (margin % 2), margin ^ 1
+        segment = starts[other]
+        for place in range(starts[margin] + 1, starts[margin + 1] - 1):
+            at = rims[place]
+            x = rest[at, 0] + offsets[at, 0]
+            while segment < starts[other + 1] - 2 and rest[rims[segment + 1], 0] + offsets[rims[segment + 1], 0] < x:
+                segment += 1
+            a, b = rims[segment], rims[segment + 1]
+            ax, ay = rest[a, 0] + offsets[a, 0], rest[a, 1] + offsets[a, 1]
+            run, rise = rest[b, 0] + offsets[b, 0] - ax, rest[b, 1] + offsets[b, 1] - ay
+            if at in (a, b) or run <= abs(rise) / 2:  # in a corner, above and below mean nothing
+                continue
+            share = min(max((x - ax) / run, 0.0), 1.0)
+            overlap = up * (ay + share * rise - rest[at, 1] - offsets[at, 1]) - contacts.rim_overlaps[margin // 2]
+            if overlap > 0:
+                push = up * overlap / (lightness[at] + (1 - share) ** 2 * lightness[a] + share**2 * lightness[b])
+                offsets[at, 1] += push * lightness[at]
+                offsets[a, 1] -= push * lightness[a] * (1 - share)
+                offsets[b, 1] -= push * lightness[b] * share
 
 
 @_compiled

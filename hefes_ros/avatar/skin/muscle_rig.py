@@ -64,7 +64,7 @@ def read_muscle_rig(path: Path = DEFAULT_RIG) -> MuscleRig:
         leaders[_find(name, names, leader)] = _find(leader.text(), names, leader)
     return MuscleRig(
         _filled(Material, file["skin"]) if "skin" in file else Material(),
-        {name: _vector(place) for name, place in file["landmarks"].fields(_LANDMARKS).items()},
+        _landmarks(file["landmarks"]),
         _vector(file["hinge"]),
         muscles,
         _gains(file["channels"], names),
@@ -76,6 +76,13 @@ def read_muscles(section: Field) -> dict[str, Muscle]:
     if not 0 < len(entries := section.entries()) <= MAX_MUSCLES:
         raise section.error(f"expected 1 to {MAX_MUSCLES} muscles")
     return {name: _muscle(entry) for name, entry in entries.items()}
+
+
+def _landmarks(section: Field) -> dict[str, Array]:
+    places = {name: _vector(place) for name, place in section.fields(_LANDMARKS).items()}
+    if (np.diff([places[name][1] for name in ("inner_eye", "nose_tip", "upper_lip", "chin")]) > -1).any():
+        raise section.error("expected the eyes, the nose, the lip and the chin in this order from the top down")
+    return places
 
 
 def _gains(channels: Field, names: list[str]) -> Array:

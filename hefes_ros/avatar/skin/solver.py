@@ -33,6 +33,11 @@ class Material:
     stiffening: float = 3.0  # the stiffness of taut fibres, as a multiple of slack skin's
     depth: float = 1.5  # mm that the skin sinks before it meets the bone
 
+    @property
+    def settling_s(self) -> float:
+        """The time in which any swing dies to a hundred-millionth."""
+        return math.log(1e8) / (2 * math.pi * self.frequency * min(self.damping, 0.5 / self.damping))
+
 
 @dataclass(frozen=True)
 class Bedding:

@@ -40,8 +40,8 @@ channels:
   AU17: {mentalis: 1, mentalis_belly: 1, mentalis_upper_lip: 1}
   AU18: {incisivus_labii_superioris: 1, incisivus_labii_inferioris: 1, incisivus_modiolus: 1}
   AU19: {genioglossus: 1, digastric: 0.3}
-  AU20: {risorius: 1, risorius_cheek: 1, platysma_labial: 1}
-  AU21: {platysma: 1, platysma_lateral: 1, platysma_mandibular: 1, platysma_medial: 1, platysma_clavicular: 1,
+  AU20: {risorius: 1, risorius_cheek: 1}
+  AU21: {platysma: 1, platysma_modiolar: 1, platysma_mandibular: 1, platysma_perioral: 1, platysma_clavicular: 1,
          platysma_submental: 1}
   AU22: {orbicularis_oris_peripheral_upper: 1, orbicularis_oris_peripheral_lower: 1, orbicularis_oris_modiolus: 1,
          levator_labii_philtrum: 1}
@@ -59,7 +59,7 @@ channels:
   AU34: {air_in_cheek: 1, air_behind_lips: 1, orbicularis_oris_hold: 1}
   AU35: {suction: 1, incisivus_labii_superioris: 0.25, incisivus_labii_inferioris: 0.25, incisivus_modiolus: 0.25}
   AU38: {dilator_naris: 1, dilator_naris_anterior: 1}
-  AU39: {compressor_naris: 1, depressor_alae_nasi: 1}
+  AU39: {compressor_naris: 1}
   AU43: {orbicularis_oculi_palpebral: 1, orbicularis_oculi_fold: 1, orbicularis_oculi_lacrimal: 1,
          orbicularis_oculi_raphe: 1}
   mouth_left: {modiolus_near:L: 1, cheek_near:L: 1, modiolus_far:R: 1, lips_sideways:L: 1}
@@ -93,13 +93,13 @@ muscles:
     linear: {attachment: [11, -38, 32], insertion: [18.2, 11.5, 25.8], zone: [26, 31, 33], pull: 7.9, on: off_lids}
   # Eyes
   orbicularis_oculi_palpebral:
-    lid: {upper: 0.94, lower: 0.08, reach: 9.2}
+    lid: {upper: 0.94, lower: 0.08, reach: 9.3}
   orbicularis_oculi_fold:
-    linear: {attachment: [23, 9, 11], insertion: [18.1, 5.1, 5], zone: [28, 21, 17], pull: 9.5}
+    linear: {attachment: [23, 9, 12], insertion: [18.3, 5.3, 5], zone: [28, 21, 17], pull: 9.6}
   orbicularis_oculi_lacrimal:
-    linear: {attachment: [-1, -18, 12], insertion: [18.7, 2.5, 10.4], zone: [15, 18, 14], pull: 4.9}
+    linear: {attachment: [-1, -18, 11], insertion: [18.8, 2.4, 10.3], zone: [15, 19, 14], pull: 4.8}
   orbicularis_oculi_raphe:
-    linear: {attachment: [46, -22, -1], insertion: [31.4, 6.7, 9.7], zone: [22, 26, 12], pull: 6.2}
+    linear: {attachment: [45, -22, 0], insertion: [31.5, 6.5, 9.7], zone: [22, 26, 12], pull: 6}
   levator_palpebrae:
     lid: {upper: -0.14, lower: -0.03, reach: 11.3}
   levator_palpebrae_fold:
@@ -137,8 +137,6 @@ muscles:
     linear: {attachment: [38, -28, 33], insertion: [12.3, -33.4, 32.6], zone: [7, 8, 16], pull: 2.9}
   compressor_naris:
     linear: {attachment: [-27, -45, 28], insertion: [14.5, -35.1, 26.3], zone: [14, 14, 23], pull: 2.7}
-  depressor_alae_nasi:
-    linear: {attachment: [6, -55, 24], insertion: [8, -33, 36], zone: [14, 14, 18], pull: 0}
   # Raisers of the upper lip and the corners
   levator_labii_superioris:
     linear: {attachment: [29, -4, 30], insertion: [9.4, -57.5, 27.3], zone: [20, 17, 18], pull: 6.1, on: upper_lip}
@@ -151,7 +149,7 @@ muscles:
   levator_labii_philtrum:
     linear: {attachment: [-4, -25, 30], insertion: [1.9, -58.8, 24.7], zone: [13, 19, 16], pull: 7, on: upper_lip}
   levator_labii_parting:
-    linear: {attachment: [12, -17, 20], insertion: [9.1, -59, 28], zone: [19, 19, 27], pull: 1.8, on: upper_lip}
+    linear: {attachment: [12, -17, 21], insertion: [9.2, -59.1, 28.6], zone: [20, 19, 24], pull: 1.8, on: upper_lip}
   zygomaticus_minor:
     linear: {attachment: [53, 9, 31], insertion: [22.6, -44.9, 22.3], zone: [21, 28, 38], pull: 3.7}
   levator_anguli_oris:
@@ -176,11 +174,11 @@ muscles:
   buccinator_press:
     linear: {attachment: [81, -45, 13], insertion: [25.7, -62.5, 14.9], zone: [42, 41, 35], pull: 3.9}
   buccinator_stretch:
-    linear: {attachment: [17, -54, 8], insertion: [29.4, -60.4, 11.8], zone: [42, 42, 43], pull: 5.3}
+    linear: {attachment: [19, -55, 12], insertion: [27, -61.6, 11.7], zone: [42, 42, 42], pull: 6.5}
   risorius:
-    linear: {attachment: [72, -82, -7], insertion: [24.6, -57.8, 20.6], zone: [30, 31, 36], pull: 8.9}
+    linear: {attachment: [71, -82, -7], insertion: [24.6, -57.7, 20.5], zone: [30, 31, 36], pull: 9}
   risorius_cheek:
-    linear: {attachment: [64, -87, -18], insertion: [31.8, -69.4, 6.9], zone: [27, 25, 33], pull: 8.4}
+    linear: {attachment: [64, -87, -18], insertion: [31.8, -69.6, 7], zone: [27, 25, 33], pull: 8.5}
   air_in_cheek:
     swelling: {source: [24, -55, -50], centre: [43, -53.1, -0.5], zone: [39, 41, 45], push: 18}
   air_behind_lips:
@@ -197,35 +195,33 @@ muscles:
   depressor_labii_inferioris_lateral:
     linear: {attachment: [24, -126, 27], insertion: [10.2, -69.9, 23.2], zone: [17, 44, 19], pull: 6.6, on: lower_lip}
   depressor_labii_parting:
-    linear: {attachment: [12, -103, 12], insertion: [9.3, -67, 26.3], zone: [16, 25, 29], pull: 3.8, on: lower_lip}
+    linear: {attachment: [12, -102, 13], insertion: [9.2, -67.3, 26.9], zone: [17, 25, 23], pull: 3.8, on: lower_lip}
   depressor_labii_stretch:
-    linear: {attachment: [18, -95, 16], insertion: [5.9, -62.6, 26.7], zone: [19, 18, 23], pull: 4.8, on: lower_lip}
+    linear: {attachment: [16, -97, 18], insertion: [4.2, -63.2, 27.2], zone: [16, 19, 23], pull: 4.7, on: lower_lip}
   mentalis:
-    linear: {attachment: [19, -22, 49], insertion: [5.2, -59.6, 23.6], zone: [20, 21, 36], pull: 5.8, on: lower_lip}
+    linear: {attachment: [20, -23, 48], insertion: [5.1, -59.1, 24], zone: [20, 20, 36], pull: 5.8, on: lower_lip}
   mentalis_belly:
-    swelling: {source: [31, -95, 15], centre: [7.9, -76.4, 23.6], zone: [26, 17, 26], push: 4.2}
+    swelling: {source: [31, -95, 15], centre: [7.6, -75.7, 24], zone: [26, 17, 27], push: 4.5}
   mentalis_upper_lip:
-    swelling: {source: [11, -79, 35], centre: [7.5, -52.7, 30.8], zone: [29, 8, 19], push: 1.8, on: upper_lip}
+    swelling: {source: [11, -79, 35], centre: [7.6, -52.7, 30.8], zone: [29, 8, 19], push: 1.8, on: upper_lip}
   mentalis_roll:
     swelling: {source: [16, -109, 14], centre: [6.1, -83.7, 16.1], zone: [22, 29, 15], push: 5.2, on: lower_lip}
   mentalis_seal:
-    linear: {attachment: [18, -19, 52], insertion: [10.1, -68, 27.5], zone: [49, 31, 34], pull: 20.5, on: lower_lip}
+    linear: {attachment: [20, -17, 51], insertion: [9.3, -67.8, 26.2], zone: [48, 30, 39], pull: 20.1, on: lower_lip}
   depressor_septi_nasi:
-    linear: {attachment: [3, -75, 28], insertion: [3.9, -42.2, 33.3], zone: [29, 26, 30], pull: 0.5, on: upper_lip}
+    linear: {attachment: [3, -75, 28], insertion: [3.9, -42.5, 33.1], zone: [29, 27, 30], pull: 0.5, on: upper_lip}
   platysma:
-    swelling: {source: [5, -97, -69], centre: [18.7, -112.5, -43.1], zone: [29, 43, 27], push: 4.5}
-  platysma_lateral:
-    linear: {attachment: [70, -160, -50], insertion: [40, -124.9, -65], zone: [28, 40, 36], pull: 0.1}
+    swelling: {source: [5, -99, -68], centre: [18.4, -112.7, -43], zone: [29, 44, 33], push: 4.3}
+  platysma_modiolar:
+    linear: {attachment: [46, -91, -27], insertion: [29.2, -60.1, 22.3], zone: [19, 21, 22], pull: 7.5}
   platysma_mandibular:
-    linear: {attachment: [46, -102, -33], insertion: [27.7, -63, 20], zone: [21, 34, 17], pull: 5.9}
-  platysma_medial:
-    linear: {attachment: [8, -160, -60], insertion: [8, -125, -40], zone: [20, 36, 30], pull: 0}
+    linear: {attachment: [13, -74, -45], insertion: [19.7, -100, -13.7], zone: [34, 7, 29], pull: 4.3}
+  platysma_perioral:
+    linear: {attachment: [17, -90, 0], insertion: [12.2, -54.6, 30.3], zone: [22, 8, 29], pull: 3.9}
   platysma_clavicular:
-    swelling: {source: [14, -142, -78], centre: [22.6, -139.7, -49.6], zone: [30, 32, 29], push: 2.9}
+    swelling: {source: [14, -143, -78], centre: [22.7, -140.1, -49.7], zone: [30, 32, 29], push: 2.9}
   platysma_submental:
-    linear: {attachment: [15, -141, -21], insertion: [17.2, -106.4, -27.8], zone: [26, 11, 30], pull: 1.8}
-  platysma_labial:
-    linear: {attachment: [45, -95, 0], insertion: [14, -67, 24], zone: [22, 22, 28], pull: 0, on: lower_lip}
+    linear: {attachment: [19, -143, -22], insertion: [18.3, -103.2, -30], zone: [28, 18, 28], pull: 2}
   # The ring of the mouth
   incisivus_labii_superioris:
     sphincter: {centre: [0, -57.2, 31.2], zone: [39, 18, 27], squeeze: [0.27, -0.21, 0.02], pout: 7.7, roll: -18, on: upper_lip}
@@ -254,9 +250,9 @@ muscles:
   orbicularis_oris_meet_lower:
     linear: {attachment: [15, -37, 16], insertion: [5.7, -70.4, 25.3], zone: [27, 10, 19], pull: 1.3, on: lower_lip}
   orbicularis_oris_seal_upper:
-    linear: {attachment: [7, -103, 22], insertion: [1.5, -59.6, 29.2], zone: [17, 22, 30], pull: 6.3, on: upper_lip}
+    linear: {attachment: [5, -102, 24], insertion: [1.2, -59.5, 28.5], zone: [20, 22, 31], pull: 6, on: upper_lip}
   orbicularis_oris_seal_lower:
-    sphincter: {centre: [0, -61.5, 20.3], zone: [49, 29, 30], squeeze: [-0.2, 0.19, -0.45], pout: -1.9, roll: -62, on: lower_lip}
+    sphincter: {centre: [0, -61.2, 20.8], zone: [48, 29, 31], squeeze: [-0.17, 0.14, -0.5], pout: -0.7, roll: -61, on: lower_lip}
   orbicularis_oris_roll_upper:
     sphincter: {centre: [0, -57.8, 24.2], zone: [34, 20, 31], squeeze: [-0.16, 0.5, 0.23], pout: -10.9, roll: 47, on: upper_lip}
   orbicularis_oris_roll_lower:
@@ -276,11 +272,11 @@ muscles:
     linear: {attachment: [56, -64, 19], insertion: [-0.8, -64.3, 32.2], zone: [36, 39, 31], pull: 8.4}
   # Jaw and tongue
   digastric:
-    jaw: {opens: 23.8, lifts: 0.1, thrusts: 1.9}
+    jaw: {opens: 23.6, lifts: 0.1, thrusts: 1.8}
   medial_pterygoid:
-    jaw: {opens: -0.1, lifts: -1.4, thrusts: 7}
+    jaw: {opens: -0.2, lifts: -1.5, thrusts: 6.8}
   lateral_pterygoid:
-    jaw: {opens: -1.9, swings: -0.4, shifts: -11.9, lifts: -3, thrusts: 6.5}
+    jaw: {opens: -2.1, swings: -0.1, shifts: -11.9, lifts: -3.2, thrusts: 6.2}
   masseter:
     swelling: {source: [-3, -63, -33], centre: [52.2, -61.4, -25.5], zone: [38, 33, 44], push: 4.3}
   genioglossus:

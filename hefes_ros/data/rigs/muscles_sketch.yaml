@@ -61,8 +61,6 @@ muscles:
     linear: {attachment: [25, -15, 35], insertion: [10, -32, 36], zone: [8, 9, 12], pull: 1}
   compressor_naris:
     linear: {attachment: [0, -35, 29], insertion: [15, -34, 28], zone: [14, 14, 22], pull: 2.5}
-  depressor_alae_nasi:
-    linear: {attachment: [6, -55, 24], insertion: [8, -33, 36], zone: [14, 14, 18], pull: 0.6}
   # Raisers of the upper lip and the corners
   levator_labii_superioris:
     linear: {attachment: [24, -15, 26], insertion: [11, -56, 29], zone: [22, 22, 26], pull: 5, on: upper_lip}
@@ -138,18 +136,16 @@ muscles:
     linear: {attachment: [3, -75, 28], insertion: [4, -42, 33], zone: [30, 26, 30], pull: 0.5, on: upper_lip}
   platysma:
     swelling: {source: [8, -100, -62], centre: [22, -113, -45], zone: [22, 36, 30], push: 5}
-  platysma_lateral:
-    linear: {attachment: [70, -160, -50], insertion: [40, -125, -65], zone: [28, 40, 36], pull: 1.5}
+  platysma_modiolar:
+    linear: {attachment: [45, -95, -15], insertion: [24, -61, 18], zone: [22, 28, 24], pull: 4}
   platysma_mandibular:
-    linear: {attachment: [45, -130, -5], insertion: [30, -75, 8], zone: [28, 30, 36], pull: 1.5}
-  platysma_medial:
-    linear: {attachment: [8, -160, -60], insertion: [8, -125, -40], zone: [20, 36, 30], pull: 1}
+    linear: {attachment: [10, -85, -50], insertion: [22, -98, -12], zone: [30, 16, 30], pull: 1.5}
+  platysma_perioral:
+    linear: {attachment: [10, -85, 5], insertion: [8, -55, 31], zone: [22, 18, 20], pull: 1.5}
   platysma_clavicular:
     swelling: {source: [20, -150, -80], centre: [25, -145, -52], zone: [26, 30, 30], push: 1.5}
   platysma_submental:
     linear: {attachment: [15, -140, -20], insertion: [15, -103, -25], zone: [26, 20, 30], pull: 1.5}
-  platysma_labial:
-    linear: {attachment: [45, -95, 0], insertion: [14, -67, 24], zone: [22, 22, 28], pull: 2, on: lower_lip}
   # The ring of the mouth
   incisivus_labii_superioris:
     sphincter: {centre: [0, -58, 28], zone: [42, 26, 34], squeeze: [0.3, 0, 0], pout: 6, on: upper_lip}
