@@ -36,7 +36,7 @@ def build_head(wheel: Path, rig_file: Path, identity: Identity, on_progress: Cal
         build_hairstyle(cage, STYLES[identity.style], shades) if identity.style in STYLES else build_hair(cage, shades)
     )
     parts = [skin, build_collar(skin, reference, identity.shirt), build_brows(skin, reference, identity)]
-    parts += [*build_lashes(cage, skin, identity.lashes), *hair]
+    parts += [*build_lashes(cage, skin, identity), *hair]
     parts = sorted(
         [*parts, *build_mouth(cage), *build_eyes(cage.eye_centres, cage.eye_radius, identity.iris)],
         key=lambda part: part.tissue,

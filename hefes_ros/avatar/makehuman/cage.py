@@ -59,6 +59,8 @@ def build_cage(source: Source, file: dict[str, Field], identity: Identity) -> Ca
     kept = np.unique(np.concatenate([closed_quads.ravel(), source.members("helper-tongue"), jaw]))
 
     margins = _margins(reference, source.members("body"))
+    if identity.targets:
+        points = _awake(points, reference, source, margins)
     lids = np.column_stack([_lid_share(points, margins, side) for side in ("left", "right")])
     regions = _pull_regions(source, points, lids)
     pulls = file["pulls"].entries()
@@ -107,6 +109,17 @@ def _sized(points: Array, reference: Array, source: Source) -> Array:
     """A child's head fills the picture as a man's does, and the shapes, teeth and hair fit both."""
     skull = np.intersect1d(source.members("body"), np.flatnonzero(reference[:, 1] > -100))
     return points * np.cbrt(np.ptp(reference[skull], axis=0).prod() / np.ptp(points[skull], axis=0).prod())
+
+
+def _awake(points: Array, reference: Array, source: Source, margins: dict[str, Array]) -> Array:
+    """Lifts lids that hang low on their eyeball, which would make a face at rest look drowsy."""
+    eyeball = source.members("helper-l-eye")
+    size = np.ptp(points[eyeball, 0]) / np.ptp(reference[eyeball, 0])
+    for lid, shape, extreme, share in (("upper", "eyeWide", np.max, 0.9), ("lower", "eyeSquint", np.min, 1.0)):
+        lift = sum(source.offsets(source.shapes[shape + side]) for side in ("Left", "Right"))
+        now, lifted, goal = (extreme(at[margins[f"{lid}_lid_left"], 1]) for at in (points, points + lift, reference))
+        points = points + lift * np.clip((share * size * goal - now) / (lifted - now), 0.0, 0.8)
+    return points
 
 
 def numbers(field: Field) -> Array:

@@ -11,6 +11,7 @@ from hefes_ros.avatar.head import Tissue
 from hefes_ros.avatar.identities import Identity
 from hefes_ros.avatar.makehuman.cage import Cage
 from hefes_ros.avatar.makehuman.parts import Obstacle, Part
+from hefes_ros.facs.channels import STANDARD
 
 _FORWARD = np.array([0.0, 0.0, 1.0])
 # Degrees from the pupil, the colour there, and how much the iris's fibres show
@@ -32,6 +33,8 @@ _RINGS = (
 )
 _IRIS, _IRIS_SHADES = slice(2, 8), (0.75, 1.0, 1.05, 0.95, 0.6, 0.4)
 _SPOKES = 48
+_LID_POSES = ({"AU43": 0}, {"AU43": 0.5}, {"AU43": 1}, {"AU5": 1}, {"AU6": 1, "AU12": 1}, {"AU7": 1})
+_MOST_LASH_LIFT_MM = 5.0
 _GLINTS = (((-0.17, 0.10, 1.0), 0.062), ((0.20, -0.13, 1.0), 0.024))  # direction, and radius in radians
 # Along the left brow: x, the height of its middle, half its thickness, and the slope of its hairs in radians
 _BROW = np.array(
@@ -80,8 +83,11 @@ def build_glints(centres: Array, radius: float) -> list[Part]:
     return parts
 
 
-def build_lashes(cage: Cage, skin: Part, size: float) -> list[Part]:
-    random = np.random.default_rng(3)
+def build_lashes(cage: Cage, skin: Part, identity: Identity) -> list[Part]:
+    random, size = np.random.default_rng(3), identity.lashes
+    moves = [np.tensordot(cage.rig.weights(STANDARD.pose(pose)), cage.shapes, 1) for pose in _LID_POSES]
+    # Their shape was made for the default head. Other lids are deeper or hooded, and would swallow them.
+    skins = [Obstacle(skin.points + skin.binding @ move, skin.triangles) for move in moves if identity.targets]
     parts = []
     for side, outward in (("left", 1), ("right", -1)):
         for lid, count, length, width, rise in (("upper", 80, 6.0, 0.17, 0.9), ("lower", 30, 3.2, 0.07, -1.3)):
@@ -100,12 +106,22 @@ def build_lashes(cage: Cage, skin: Part, size: float) -> list[Part]:
             # A tip moves further than its root, which swings the lash down as the lid shuts.
             swing = np.repeat(1 + 0.075 * np.outer(lengths, step**2).ravel(), 2)
             binding = sparse.csr_matrix(np.repeat(shares, 6, axis=0) * swing[:, None]) @ roots
+            sunk = [_depth_under(points + binding @ move, moved) for move, moved in zip(moves, skins, strict=False)]
+            if sunk and lid == "upper":
+                needed = np.max(sunk, axis=0).reshape(count, len(step), 2).max(axis=2)[:, 1:] / np.sqrt(step[1:])
+                lift = np.outer(needed.max(axis=1).clip(0, _MOST_LASH_LIFT_MM), np.sqrt(step))
+                points = points + np.outer(np.repeat(lift.ravel(), 2), _FORWARD)
             colour = (0.09, 0.06, 0.05) if lid == "upper" else (0.25, 0.17, 0.13)
             normals = np.broadcast_to(_FORWARD, points.shape)
             parts.append(Part(Tissue.HAIR, points, triangles, normals, colour, binding=binding, light=0.7))
             if lid == "upper":  # they turn over as the lid shuts
                 parts.append(replace(parts[-1], normals=-normals))
     return parts
+
+
+def _depth_under(points: Array, skin: Obstacle) -> Array:
+    """How far forward each point must come to stand clear of the skin."""
+    return 50.3 - skin.distances(points + 50 * _FORWARD, -_FORWARD)
 
 
 def _brow_at(x: Array) -> list[Array]:

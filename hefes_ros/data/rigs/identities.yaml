@@ -43,7 +43,7 @@ people:
     sex: male
     age: young
     targets: &broad {head/head-oval: 0.2, chin/chin-width-incr: 0.15, neck/neck-scale-horiz-decr: 0.2,
-                     eyes/*-eye-height2-incr: -0.1, head/head-scale-horiz-incr: 0.12, mouth/mouth-angles-up: 0.1}
+                     head/head-scale-horiz-incr: 0.12, mouth/mouth-angles-up: 0.1}
     style: swept
     shirt: [0.24, 0.33, 0.27]
     brow_width: 1.45

@@ -84,9 +84,10 @@ class Reading:
     def content(self, path: Path) -> bytes:
         if path.exists() and not path.is_file():
             raise FileError(path, "is not an ordinary file")
-        if path.exists() and path.stat().st_size > MAX_FILE_BYTES:
+        size = path.stat().st_size if path.exists() else 0
+        if size > MAX_FILE_BYTES:
             raise FileError(path, f"is larger than the limit of {MAX_FILE_BYTES // MEGABYTE} MB")
-        return read_bytes(path, MAX_FILE_BYTES)
+        return read_bytes(path, size + MEGABYTE)  # as much is set aside as may be read
 
     def beside(self, written: str) -> Path | None:
         """A file in the model's folder or below it. Models name paths of their author's machine, in any letter case."""
