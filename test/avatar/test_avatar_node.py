@@ -12,9 +12,11 @@ from support.avatar import eyes_shut, frame_of, smiles
 from support.graph import wait_until
 
 from hefes_ros.avatar.display import Display, read_pose
+from hefes_ros.avatar.moving_skin import MovingSkin
 from hefes_ros.avatar.renderer import Renderer
 from hefes_ros.avatar.view import BACKGROUND
 from hefes_ros.facs.channels import STANDARD
+from hefes_ros.formats.models.export import export_head
 from hefes_ros.msg import ActionUnits
 from hefes_ros.ros.qos import STREAM_OUT
 
@@ -51,6 +53,29 @@ def test_the_topic_shows_the_pose_and_survives_bad_frames(head, graph):
     viewer.send_until(["AU12"], [math.nan], lambda: "AU12 is not a finite number" in node.output)
     viewer.expect(["AU43L", "AU43R"], [1.0, 1.0], lambda frame: eyes_shut(frame) and not smiles(frame))
     assert ends_cleanly(node, signal.SIGINT)
+
+
+def test_a_user_s_head_is_shown_and_a_missing_one_is_named(head, graph, tmp_path):
+    node = graph.start_node("avatar_display", head=str(tmp_path / "mine.glb"))
+    viewer = Viewer(graph)
+    node.wait_for_output("mine.glb: there is no such file")
+    assert ends_cleanly(node)
+    (tmp_path / "mine.glb").write_bytes(export_head(head, "arkit"))
+    node = graph.start_node("avatar_display", head=str(tmp_path / "mine.glb"), width=240, height=240)
+    viewer.expect(["AU12"], [1.0], smiles)
+    assert ends_cleanly(node)
+
+
+def test_a_physical_skin_is_drawn_until_it_comes_to_rest(head, graph):
+    pytest.importorskip("numba")
+    node = graph.start_node("avatar_display", skin="physical", width=240, height=240)
+    viewer = Viewer(graph)
+    viewer.expect(["AU12"], [0.0], lambda frame: not smiles(frame))
+    with Renderer(head, 240, 240) as renderer:
+        settled = renderer.render({"AU12": 1}, MovingSkin(head, "physical").settle({"AU12": 1})).astype(int)
+        apart = np.abs(renderer.render({"AU12": 1}) - settled).mean()
+    viewer.expect(["AU12"], [1.0], lambda frame: np.abs(frame - settled).mean() < apart / 4)
+    assert ends_cleanly(node)
 
 
 def test_it_draws_only_a_changed_pose_that_somebody_watches(head, monkeypatch):

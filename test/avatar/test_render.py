@@ -5,6 +5,7 @@ from support.avatar import eye_areas, eyes_shut, smiles
 from support.graph import hefes
 
 from hefes_ros.avatar.renderer import Renderer
+from hefes_ros.avatar.still import render_stills
 from hefes_ros.facs.channels import STANDARD
 from hefes_ros.synthesis.library import Library
 
@@ -27,6 +28,13 @@ def test_no_eye_shows_through_shut_lids(renderer):
     upper_face = [channel.region in ("brows", "lids", "cheeks", "nose", "eyes") for channel in STANDARD.channels]
     for extremes in np.random.default_rng(0).choice([-1.0, 1.0], (20, len(STANDARD))):
         assert eyes_shut(renderer.render(extremes * upper_face + STANDARD.pose({"AU43": 2})))
+
+
+def test_a_physical_skin_carries_its_motion_through_a_film_but_not_between_stills(head):
+    pytest.importorskip("numba")
+    poses = [{}, *[{"AU26": 1}] * 2]
+    film, stills = (list(render_stills(head, poses, 96, 96, "physical", rate)) for rate in (60, None))
+    assert film[0] == stills[0] and film[1] != film[2] and stills[1] == stills[2]
 
 
 def test_the_face_s_left_is_on_the_picture_s_right(renderer):
@@ -60,6 +68,7 @@ def test_the_command_draws_a_smile(head, tmp_path, words, size):
         ("happy a.txt", "ending in one of .png"),
         ("happy sad a.png", "one word too many"),
         ("a.png", "give either an expression"),
+        ("happy a.png --head asian-gril", "did you mean 'asian-girl'"),
         ("happy a.png --size big", "as in 640x480"),
         ("happy a.png --size 9999x10", "outside 16..4096"),
     ],

@@ -90,6 +90,17 @@ def test_a_texture_outside_the_folder_or_unreadable_gives_plain_skin_and_eyes(tm
     assert eye.min() < 0.01 and eye.max() > 0.9
 
 
+def test_a_texture_s_alpha_cuts_holes(tmp_path):
+    pixels = np.full((64, 64, 4), 255)
+    pixels[10:20, :, 3] = 0  # a band round the forehead, from 67 to 106 mm up
+    document = toy.gltf(image=toy.data_uri(toy.png(pixels)))
+    document["materials"][0]["alphaMode"] = "MASK"
+    head = load_head(toy.saved(tmp_path, document))
+    heights = head.points[head.triangles, 1].mean(axis=1)
+    assert not ((heights > 0.07) & (heights < 0.103)).any()
+    assert (heights > 0.108).any() and ((heights > 0.062) & (heights < 0.066)).any()
+
+
 def test_a_shut_lid_takes_over_and_shared_shapes_do_not_pile_up(tmp_path):
     head = load_head(toy.saved(tmp_path, toy.gltf()))
     same = cKDTree(toy.POINTS).query(head.cage)[1]

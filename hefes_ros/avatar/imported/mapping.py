@@ -71,12 +71,12 @@ def gather_shapes(model: Model) -> dict[str, dict[int, str]]:
 
 
 def choose(names: list[str], mapping: HeadMapping) -> Choice:
-    by_key = {shape_key(name): name for name in reversed(names)}
+    exact, by_key = set(names), {shape_key(name): name for name in reversed(names)}
 
     def shape(written: str, place: Field) -> str:
-        if written not in names and shape_key(written) not in by_key:
+        if written not in exact and shape_key(written) not in by_key:
             raise place.error(f"the model has no shape {quoted(written)}; {suggestion(written, names)}")
-        return written if written in names else by_key[shape_key(written)]
+        return written if written in exact else by_key[shape_key(written)]
 
     given: dict[int, Shown] = {}
     entries = []

@@ -106,6 +106,7 @@ class _Scene:
         corners = facing(corners, matrix)
         triangles = within(np.where(listed < 0, ~listed, listed), len(points), "a vertex")[corners]
         materials = [self._material(entry) for entry in self._below(node, "Material")] or [Material()]
+        self._reading.spend("meshes", len(materials) - 1)
         chosen = geometry["LayerElementMaterial"]["Materials"].array(_MOST_CORNERS).astype(int)
         material_of = chosen[polygons] if len(chosen) > 1 else np.full(len(corners), chosen.sum())
 

@@ -82,9 +82,9 @@ def _faces(text: str, count: int, reading: Reading) -> tuple[Array, Array | None
         raise reading.error("has no faces ('f' lines); is it an OBJ file?")
     sizes, starts = np.array([len(polygon) for polygon in polygons]), np.array([face.start() for face in faces])
     corners, polygon_of = fans(sizes)
-    fields = [corner.split("/", 2) for polygon in polygons for corner in polygon]
 
     def indices(column: int, keyword: str, size: int) -> Array:
+        fields = (corner.split("/", 2) for polygon in polygons for corner in polygon)
         written = np.array([int(field[column] or 1) if len(field) > column else 1 for field in fields])
         if (written < 0).any():  # counted back from the line that uses them
             defined = [line.start() for line in _lines(text, keyword, size, reading)]

@@ -7,7 +7,7 @@ import warnings
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path, PureWindowsPath
 from typing import TypeVar
@@ -27,7 +27,7 @@ LIMITS = {
     "shapes": 20_000,
     "records": 500_000,
     "megabytes of unpacked data": 768,
-    "megapixels of textures": 400,
+    "megapixels of textures": 300,
 }
 MAX_TEXTURE_SIDE = 8192
 _KEPT_TEXTURE_SIDE = 2048
@@ -94,13 +94,17 @@ class Reading:
         parts = PureWindowsPath(written).parts
         if not parts or "://" in written or "\0" in written:
             return None
-        folders = [self.folder, *sorted(Path(e.path) for e in _entries(self.folder) if e.is_dir())[:50]]
-        namesakes = (Path(e.path) for f in folders for e in _entries(f) if e.name.casefold() == parts[-1].casefold())
-        for candidates in ([self.folder.joinpath(*parts)], namesakes):
-            for path in map(os.path.realpath, candidates):
-                if Path(path).is_relative_to(self.folder) and os.path.isfile(path):  # noqa: PTH113 (it never raises)
-                    return Path(path)
+        for path in map(os.path.realpath, [self.folder.joinpath(*parts), self._files.get(parts[-1].casefold(), "")]):
+            if Path(path).is_relative_to(self.folder) and os.path.isfile(path):  # noqa: PTH113 (it never raises)
+                return Path(path)
         return None
+
+    @cached_property
+    def _files(self) -> dict[str, str]:
+        """By name, those in the folder and in the folders in it."""
+        below = sorted(Path(entry.path) for entry in _entries(self.folder) if entry.is_dir(follow_symlinks=False))
+        folders = [*below[:50], self.folder]
+        return {entry.name.casefold(): entry.path for folder in folders for entry in _entries(folder)}
 
     def texture(self, name: str, embedded: Callable[[], bytes] | None = None) -> Callable[[], Array | None]:
         return cache(self.later(f"texture {quoted(name)}", self._pixels, name, embedded))
@@ -121,7 +125,9 @@ class Reading:
                 if max(image.size) > MAX_TEXTURE_SIDE:
                     raise too_large
                 self.spend("megapixels of textures", image.width * image.height / 1e6)
-                return np.asarray(image.convert("RGBA").reduce(-(-max(image.size) // _KEPT_TEXTURE_SIDE)))
+                factor = -(-max(image.size) // _KEPT_TEXTURE_SIDE)
+                self.spend_bytes(4 * image.width * image.height / factor**2)
+                return np.asarray(image.convert("RGBA").reduce(factor))
         except Image.DecompressionBombError:
             raise too_large from None
         except (OSError, SyntaxError, ValueError, EOFError, NotImplementedError):
