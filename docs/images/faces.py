@@ -14,11 +14,16 @@ EMOTIONS = ("happiness", "sadness", "anger", "fear", "surprise", "disgust")
 
 def sheet(poses, columns, tile, crop, font_size):
     """`poses` by caption; `crop` is the part of a 480x600 picture to keep."""
+    return captioned(
+        poses, render_stills(load_default_head(), poses.values(), 480, 600), columns, tile, crop, font_size
+    )
+
+
+def captioned(captions, pictures, columns, tile, crop, font_size):
     width, height = tile, tile * (crop[3] - crop[1]) // (crop[2] - crop[0])
-    step = height + round(font_size * (0.7 + 1.2 * max(len(caption.splitlines()) for caption in poses)))
-    result = Image.new("RGB", (columns * width, -(-len(poses) // columns) * step), (32, 44, 56))
-    pictures = render_stills(load_default_head(), poses.values(), 480, 600)
-    for index, (caption, picture) in enumerate(zip(poses, pictures, strict=True)):
+    step = height + round(font_size * (0.7 + 1.2 * max(len(caption.splitlines()) for caption in captions)))
+    result = Image.new("RGB", (columns * width, -(-len(captions) // columns) * step), (32, 44, 56))
+    for index, (caption, picture) in enumerate(zip(captions, pictures, strict=True)):
         x, y = index % columns * width, index // columns * step
         result.paste(picture.resize((width, height), Image.LANCZOS, crop), (x, y))
         middle = (x + width / 2, y + (height + step) / 2)
