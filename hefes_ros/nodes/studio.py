@@ -2,11 +2,13 @@
 
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 
 from rclpy.logging import get_logger
 from rclpy.node import Node
 from std_msgs.msg import String
 
+from hefes_ros.avatar.view import SKINS
 from hefes_ros.base.errors import HefesError
 from hefes_ros.base.settings import setting
 from hefes_ros.ros import qos
@@ -21,6 +23,8 @@ class Parameters(FaceParameters):
     port: int = setting(8642, "The port to listen on; 0 is any free one.", between=(0, 65535))
     host: str = setting("127.0.0.1", "The address to listen on. Any other than this one needs the token.")
     token: str = setting("", "What a browser must show. Empty: none on 127.0.0.1, and a random one elsewhere.")
+    head: str = setting("", "The head that the pages show, as for avatar_display.")
+    skin: str = setting("blendshape", "What moves it, as for avatar_display.", choices=SKINS)
 
 
 class StudioNode(Node):
@@ -43,11 +47,12 @@ class StudioNode(Node):
     def _serve(self, parameters: Parameters) -> None:
         require_studio()
         from hefes_ros.studio.app import studio_app
-        from hefes_ros.studio.head_stream import HeadStream
+        from hefes_ros.studio.head_stream import HeadStream, load_model
         from hefes_ros.studio.web import Server
 
         face = RosFace(self, parameters)
-        app = studio_app(face, calibration_if_named(parameters.calibration), self.get_namespace(), HeadStream())
+        head = HeadStream(partial(load_model, name=parameters.head, skin=parameters.skin))
+        app = studio_app(face, calibration_if_named(parameters.calibration), self.get_namespace(), head)
         self._resources.callback(face.close)
         server = self._resources.enter_context(Server(app, parameters.host, parameters.port, parameters.token))
         # The node's own logger also writes to /rosout, and so would put the token into every bag.

@@ -25,8 +25,8 @@ def studio_app(face: Face, calibration: Calibration | None, name: str, head: Hea
 
     async def estop(_: web.Request) -> web.Response:
         stopping = asyncio.wrap_future(face.estop())
-        message, _none = await asyncio.gather(stopping, live.let_go_of_all())  # also when no robot answers
-        return web.json_response({"message": message})
+        live.let_go_of_all()  # also when no robot answers
+        return web.json_response({"message": await stopping})
 
     async def reset_estop(_: web.Request) -> web.Response:
         return web.json_response({"message": await asyncio.wrap_future(face.reset_estop())})

@@ -16,6 +16,7 @@ from hefes_ros.timeline.writing import few_keys
 
 _CHART_POINTS = 400
 _KEY_RATE_HZ = 50.0
+_KEY_TOLERANCE = 0.02  # too little to see, and few enough keys to edit
 _MOST_KEYED_S = 3600.0
 
 
@@ -63,7 +64,7 @@ def keys_of(timeline: Timeline, name: str) -> list[tuple[float, float]]:
     end = max(timeline.duration - CURVE_RELEASE_S, 0.1)
     times = np.linspace(0.0, end, max(round(end * _KEY_RATE_HZ), 2) + 1).round(3)
     values = np.array([pose[column] for pose in poses(requests, channels, times.tolist())]) / spelling.gain
-    return list(few_keys(times, values).items())
+    return list(few_keys(times, values, _KEY_TOLERANCE).items())
 
 
 def _sampled(timeline: Timeline, times: Floats) -> Floats:

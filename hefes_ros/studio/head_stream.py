@@ -5,15 +5,17 @@ when it has drawn the last one, so a slow page or network gets fewer frames and 
 
 On the WebSocket `/head`, the server sends `{"status"}` while it loads, then `{"model"}` and the triangles as uint32.
 It answers each `{"names", "values"}` with int16 positions and then uint8 sRGB colours, both as wrapping differences
-from the frame before, which compress well. `{"error"}` stands in for any answer that cannot be given.
+from the frame before, which compress well. A last byte tells whether the skin is still moving, so that the same pose
+should be asked for again. `{"error"}` stands in for any answer that cannot be given.
 """
 
 import asyncio
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -28,39 +30,50 @@ from hefes_ros.studio.web import json_object, open_socket
 
 if TYPE_CHECKING:
     from hefes_ros.avatar.head import Head
+    from hefes_ros.avatar.moving_skin import MovingSkin
 
 _STEPS = 32767
+_FIRST_STEP_S = 1 / 30
+
+
+Frame = tuple[np.ndarray, np.ndarray]
 
 
 @dataclass(frozen=True)
 class Model:
     points: np.ndarray  # at rest, in metres
     triangles: np.ndarray
-    shade: Callable[[Floats], tuple[np.ndarray, np.ndarray]]  # a pose's points, and their colours as sRGB in 0..1
+    shade: Callable[[Floats, np.ndarray | None], Frame]  # points and sRGB colours in 0..1, for a pose and cage offsets
+    new_skin: Callable[[], "MovingSkin"] | None = None  # for a skin with a state, of which each page needs its own
 
 
-def model_of(head: "Head") -> Model:
+def model_of(head: "Head", skin: str = "blendshape") -> Model:
+    """Raises a HefesError if the head cannot have that skin."""
+    from hefes_ros.avatar.moving_skin import MovingSkin
     from hefes_ros.avatar.shading import Shader
 
-    return Model(head.points, head.triangles, Shader(head).shade)
+    MovingSkin(head, skin)
+    new_skin = None if skin == "blendshape" else partial(MovingSkin, head, skin)
+    return Model(head.points, head.triangles, Shader(head).shade, new_skin)
 
 
-def default_model(progress: Progress) -> Model:
-    from hefes_ros.avatar.default_head import load_default_head
+def load_model(progress: Progress, name: str = "", skin: str = "blendshape") -> Model:
+    from hefes_ros.formats.heads import load_head
 
-    return model_of(load_default_head(progress=progress))
+    return model_of(load_head(name, progress), skin)
 
 
 class HeadStream:
     """Loads nothing until a page asks. One may serve several servers."""
 
-    def __init__(self, load: Callable[[Progress], Model] = default_model) -> None:
+    def __init__(self, load: Callable[[Progress], Model] = load_model) -> None:
         self._load = load
         self._model: Model | None = None
         self._status, self._problem = "Loading the head...", ""
         self._loader: threading.Thread | None = None
         self._shading = threading.Lock()
-        self._frame = lru_cache(maxsize=4)(self._shade)  # pages that show the same pose share the work
+        # Pages that show the same pose share the work.
+        self._frame = lru_cache(maxsize=4)(lambda pose: self._shade(np.frombuffer(pose)))
 
     def add_to(self, app: web.Application) -> None:
         app.router.add_get("/head", self._serve)
@@ -95,24 +108,33 @@ class HeadStream:
             self._model = model
 
     async def _stream(self, peer: web.WebSocketResponse, model: Model) -> None:
-        facts = {"vertices": len(model.points), "reach": self._reach_m, "background": BACKGROUND}
+        skin = await asyncio.to_thread(model.new_skin) if model.new_skin else None
+        top_m = float(model.points[:, 1].max())
+        facts = {"vertices": len(model.points), "reach": self._reach_m, "top": top_m, "background": BACKGROUND}
         await peer.send_json({"model": facts})
         await peer.send_bytes(model.triangles.astype("<u4").tobytes())
-        last = np.zeros(model.points.shape, "<i2"), np.zeros(model.points.shape, np.uint8)
+        last: Frame = np.zeros(model.points.shape, "<i2"), np.zeros(model.points.shape, np.uint8)
+        last_at = time.monotonic()
         async for message in peer:
             try:
                 pose = _pose_in(message.data if message.type is WSMsgType.TEXT else "")
             except HefesError as error:
                 await peer.send_json({"error": f"The pose cannot be shown: {error}"})
                 continue
-            frame = await asyncio.to_thread(self._frame, pose.tobytes())
-            await peer.send_bytes(b"".join((new - old).tobytes() for new, old in zip(frame, last, strict=True)))
+            elapsed_s, last_at = time.monotonic() - last_at, time.monotonic()
+            if skin:  # time spent at rest must not count, or the skin would be past its follow-through at once
+                step_s = min(elapsed_s, _FIRST_STEP_S) if skin.is_at_rest else elapsed_s
+                frame = await asyncio.to_thread(self._shade, pose, await asyncio.to_thread(skin.step, pose, step_s))
+            else:
+                frame = await asyncio.to_thread(self._frame, pose.tobytes())
+            changes = [(new - old).tobytes() for new, old in zip(frame, last, strict=True)]
+            await peer.send_bytes(b"".join([*changes, bytes([bool(skin and not skin.is_at_rest)])]))
             last = frame
 
-    def _shade(self, pose: bytes) -> tuple[np.ndarray, np.ndarray]:
+    def _shade(self, pose: Floats, offsets: np.ndarray | None = None) -> Frame:
         assert self._model
         with self._shading:
-            points, colours = self._model.shade(np.frombuffer(pose))
+            points, colours = self._model.shade(pose, offsets)
         positions = np.rint(points * np.float32(_STEPS / self._reach_m)).astype("<i2", order="C")
         return positions, (colours * np.float32(255) + np.float32(0.5)).astype(np.uint8, order="C")
 

@@ -66,9 +66,9 @@ class Live:
             self._hands.let_go(page)
         return peer
 
-    async def let_go_of_all(self) -> None:
+    def let_go_of_all(self) -> None:
         self._hands.let_go()
-        await self.transport.stop()
+        self.transport.stop()
 
     def _obey(self, page: Page, asked: Asked) -> None:
         now, deed = time.monotonic(), asked.text("do")
@@ -136,20 +136,20 @@ class Live:
             self._hands.renew(now)
             is_estopped = self._face.seen.is_estopped
             if is_estopped and was_estopped is False:  # or the robot would leap back to it all on the reset
-                await self.let_go_of_all()
+                self.let_go_of_all()
             was_estopped = is_estopped
-            await self._end_orphaned_playing(now)
+            self._end_orphaned_playing(now)
             await asyncio.sleep(_WATCH_S)
         self._face.watch(False)
         self._keeper = None
-        await self._end_orphaned_playing(time.monotonic())
+        self._end_orphaned_playing(time.monotonic())
 
-    async def _end_orphaned_playing(self, now: float) -> None:
+    def _end_orphaned_playing(self, now: float) -> None:
         """A pause needs its page alive, and a loop needs it open. Anything else plays to its end."""
         owners = [page for page in self._pages if page.name == self.transport.page]
         is_tended = any(not self.transport.is_paused or now - page.heard_at <= SILENCE_S for page in owners)
         if not (is_tended or self.transport.ends_by_itself):
-            await self.transport.stop()
+            self.transport.stop()
 
     def _tell_all(self, text: str) -> None:
         for page in self._pages:

@@ -44,7 +44,9 @@ class ServoPose:
         best = np.zeros(self._ways.shape[1])
         wanted = positions / self._travel
         error = least = np.linalg.norm(self._rest - wanted)
-        costs = _THRIFT * np.array([(1 if set(names) & set(likely) else _UNLIKELY) / len(names) for names in self._names])
+        costs = _THRIFT * np.array(
+            [(1 if set(names) & set(likely) else _UNLIKELY) / len(names) for names in self._names]
+        )
         shares, slopes, reached = np.zeros(len(self._ways)), self._chords, self._rest
         for _ in range(_ROUNDS if len(self._ways) else 0):
             shares = _thrifty_fit(slopes, wanted - reached + slopes @ shares, costs)

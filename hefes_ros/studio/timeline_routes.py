@@ -78,7 +78,7 @@ class TimelineRoutes:
         return web.json_response(self._transport.describe())
 
     async def _stop(self, _: web.Request) -> web.Response:
-        await self._transport.stop()
+        self._transport.stop()
         return web.json_response(self._transport.describe())
 
     def _resolved(self, asked: Asked) -> tuple[str, Timeline]:

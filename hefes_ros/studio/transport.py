@@ -72,10 +72,9 @@ class Transport:
                 if self.is_paused:
                     await self._steer(new, "pause")
                 if old or self.is_paused:
-                    await self._steer(new, "seek", self._now_at())
-                if old:
-                    await self._end(old)  # that cancels the sources which they share, so the new one joins again
-                    await self._steer(new, "seek", self._now_at())
+                    await self._steer(new, "seek", self._now_at())  # it was asked for where the old one was then
+            if old:
+                await self._end(old)
 
     async def steer(self, command: Steering, value: float) -> None:
         async with self._turn:
@@ -86,13 +85,11 @@ class Transport:
             self.is_paused = {"pause": True, "resume": False}.get(command, self.is_paused)
             self._speed = value if command == "speed" else self._speed
 
-    async def stop(self) -> None:
+    def stop(self) -> None:
         self.stops += 1
         if playing := self._playing:
             self._playing = None
-            self._face.stop_playing(playing.goal.source)  # at once, whatever is being loaded
-            async with self._turn:
-                await asyncio.wait([playing.ended], timeout=_END_PATIENCE_S)
+            self._face.stop_playing(playing.goal.source)
 
     async def _begin(self, goal: Goal, duration: float) -> _Playing:
         loop = asyncio.get_running_loop()

@@ -3,6 +3,8 @@
 import math
 from bisect import bisect_right
 from dataclasses import replace
+from typing import ClassVar
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -23,8 +25,11 @@ _PAUSE_HOLD_S = 3.0  # renewed while the pause lasts, so that the face comes fre
 class Playback:
     """Its methods only note what is to be sent; `step` hands that over. `now` is in seconds on the arbiter's clock.
 
-    Sources that differ only after a `#` move the face as one, so an edited timeline can take over without a dip.
+    Sources that differ only after a `#` move the face as one. The newest takes over from the last, which falls silent,
+    so an edited timeline can be loaded while the old one plays on.
     """
+
+    _newest: ClassVar["WeakValueDictionary[str, Playback]"] = WeakValueDictionary()
 
     def __init__(
         self,
@@ -48,7 +53,11 @@ class Playback:
         self._frozen_at = -math.inf
         self.sound_is_stale = False  # set when what is being heard must stop; the caller clears it
         early = max(-self._starts[0], 0.0) / speed if position == 0.0 else 0.0
-        self._begin(self._checked_position(position), now + _START_DELAY_S + early)
+        self._is_superseded = False
+        self._checked_position(position)
+        if "#" in source:
+            self._take_over()
+        self._begin(position, now + _START_DELAY_S + early)
 
     @property
     def is_paused(self) -> bool:
@@ -114,6 +123,12 @@ class Playback:
         requests, self._outbox = self._outbox, []
         return requests
 
+    def _take_over(self) -> None:
+        if last := self._newest.get(self._source):
+            self._sent_until, last._sent_until, last._is_superseded = last._sent_until, {}, True
+            self._cancel()
+        self._newest[self._source] = self
+
     def _played(self, now: float) -> float:
         """Timeline seconds, counted on through the loops."""
         return (now - self._origin) * self._speed if self._paused_at is None else self._paused_at
@@ -176,6 +191,8 @@ class Playback:
         )
 
     def _send(self, request: Request, now: float) -> None:
+        if self._is_superseded:
+            return
         self._outbox.append(request)
         until = end_of(request) + (now if request.start is None else 0.0)
         self._sent_until[request.source] = max(until, self._sent_until.get(request.source, until))

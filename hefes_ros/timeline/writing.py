@@ -36,7 +36,7 @@ def timeline_text(recording: Recording, path: Path, description: str = "") -> st
     return text
 
 
-def few_keys(times: Floats, values: Floats) -> dict[float, float]:
+def few_keys(times: Floats, values: Floats, tolerance: float = TOLERANCE) -> dict[float, float]:
     """Adds the worst-fitting frame of each piece until the curve through the keys fits."""
     from scipy.interpolate import PchipInterpolator
 
@@ -46,9 +46,9 @@ def few_keys(times: Floats, values: Floats) -> dict[float, float]:
     while len(times) > 2:
         keys = np.flatnonzero(is_key)
         errors = np.abs(PchipInterpolator(times[keys], rounded[keys])(times) - values)
-        if errors.max() <= TOLERANCE:
+        if errors.max() <= tolerance:
             break
         worst_in_piece = np.maximum.reduceat(errors, keys)[np.cumsum(is_key) - 1]
-        candidates = np.flatnonzero((errors == worst_in_piece) & (errors > TOLERANCE))
+        candidates = np.flatnonzero((errors == worst_in_piece) & (errors > tolerance))
         is_key[candidates[np.unique(keys.searchsorted(candidates), return_index=True)[1]]] = True
     return dict(zip(times[is_key].tolist(), rounded[is_key].tolist(), strict=True))

@@ -7,6 +7,8 @@ const DISTANCE_M = 0.9;
 const BOTTOM_M = -0.168;
 const LEAST_HEIGHT_M = 0.295;
 const LEAST_WIDTH_M = 0.215;
+const HEADROOM_M = 0.005;
+const MOST_HEIGHT_M = 0.45;
 
 THREE.ColorManagement.enabled = false; // the colours arrive as sRGB, and are shown as they are
 
@@ -17,6 +19,7 @@ export class Stage {
   #mesh = new THREE.Mesh(undefined, new THREE.MeshBasicMaterial({ vertexColors: true }));
   #sizeWatcher = new ResizeObserver(([{ contentRect }]) => this.#resize(contentRect));
   #background; #controls;
+  #top = 0;
   #size = { width: 320, height: 240 }; // until the element has one
   #last = Promise.resolve();
   #next = null;
@@ -38,7 +41,7 @@ export class Stage {
     this.#sizeWatcher.observe(element);
   }
 
-  setModel({ vertices, reach, background }, triangles) {
+  setModel({ vertices, reach, top, background }, triangles) {
     const streamed = (array) => new THREE.BufferAttribute(array, 3, true).setUsage(THREE.DynamicDrawUsage);
     this.#mesh.geometry.dispose();
     this.#mesh.geometry = new THREE.BufferGeometry()
@@ -47,6 +50,9 @@ export class Stage {
       .setAttribute("color", streamed(new Uint8Array(3 * vertices)));
     this.#mesh.geometry.boundingSphere = new THREE.Sphere(new THREE.Vector3(), 1);
     this.#mesh.scale.setScalar(reach);
+    this.#mesh.visible = false; // until its first frame
+    this.#top = top;
+    this.#resize(this.#size);
     this.#scene.background = this.#background ? new THREE.Color(this.#background) : new THREE.Color(...background);
   }
 
@@ -82,7 +88,7 @@ export class Stage {
 
   #resize({ width, height }) {
     if (!width || !height) return;
-    const seen = Math.max(LEAST_HEIGHT_M, (LEAST_WIDTH_M * height) / width);
+    const seen = Math.max(LEAST_HEIGHT_M, Math.min(this.#top + HEADROOM_M - BOTTOM_M, MOST_HEIGHT_M), (LEAST_WIDTH_M * height) / width);
     const level = BOTTOM_M + seen / 2;
     this.#size = { width, height };
     this.#camera.aspect = width / height;

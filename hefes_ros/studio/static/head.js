@@ -102,6 +102,7 @@ export class Head extends EventTarget {
     if (!asked) return;
     this.#stage.change(changes);
     const drawn = this.#stage.draw();
+    if (new Uint8Array(changes).at(-1) && !this.#wanted) this.show(asked.pose); // the skin is still moving
     this.#ask(); // the server shades the next pose while this one is drawn
     const at = await drawn;
     asked.resolve(at);

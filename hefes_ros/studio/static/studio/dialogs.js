@@ -36,7 +36,7 @@ export function dialog(title, content) {
       resolve(answer);
     };
     const box = h("dialog.column", { "aria-label": title }, h("h2", {}, title), content(finish));
-    box.onkeydown = (event) => event.key === "Escape" && finish(null);
+    box.addEventListener("keydown", (event) => event.key === "Escape" && finish(null));
     box.oncancel = () => finish(null);
     main.inert = true;
     document.body.append(box);

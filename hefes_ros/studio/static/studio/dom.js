@@ -108,7 +108,7 @@ export function freshContext(canvas, width = canvas.clientWidth, height = canvas
   const context = canvas.getContext("2d");
   context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
   context.clearRect(0, 0, width, height);
-  context.font = `11px ${theme.font}`;
+  Object.assign(context, { font: `11px ${theme.font}`, textAlign: "left", textBaseline: "alphabetic" });
   return { context, width, height };
 }
 

@@ -113,8 +113,8 @@ function slidersPanel({ link, setup, channels, portrait }, draft) {
   }));
 
   const element = h("section.panel.column.tool", { "aria-label": "Expression editor" },
-    h(".row", {}, editors, start, h("span.spacer"), draft.buttons(), live),
-    units.element, servos.element, misses, notation);
+    h(".row", {}, editors, start, h("span.spacer"), draft.buttons()),
+    units.element, servos.element, misses, h(".row.tight", {}, notation, live));
   return { element, letGo, settled: () => settling };
 }
 

@@ -24,7 +24,7 @@ export function freePlay({ link, channels }) {
   const dominance = () => (useDominance.checked ? dominanceSlider.valueAsNumber : null);
   const onDominance = () => (send(), show(), showSurface());
   const useDominance = h("input", { type: "checkbox", onchange: onDominance });
-  const dominanceSlider = h("input.spacer", {
+  const dominanceSlider = h("input.filled.dominance.spacer", {
     type: "range", min: -1, max: 1, step: 0.01, value: 0, "aria-label": "Dominance value", oninput: onDominance,
   });
   const dominanceText = h("span.number.value");

@@ -5,7 +5,7 @@ import { clamp, h } from "./dom.js";
 export function meter(label, lowest, highest, rest) {
   const percent = (value) => 100 * clamp((value - lowest) / (highest - lowest), 0, 1);
   const [bar, mark] = [h("i"), h("b")];
-  const element = h(".meter", { role: "meter", "aria-label": label, ariaValueMin: lowest, ariaValueMax: highest }, bar);
+  const element = h(".meter", { role: "meter", "aria-label": `${label} now`, ariaValueMin: lowest, ariaValueMax: highest }, bar);
   if (rest !== lowest) element.append(mark);
   mark.style.left = `${percent(rest)}%`;
   let shown;

@@ -93,7 +93,7 @@ export class Pad {
     }
     context.fillStyle = theme.muted;
     context.font = `9px ${theme.font}`;
-    context.textAlign = "center";
+    Object.assign(context, { textAlign: "center", textBaseline: "alphabetic" });
     for (const [text, quarter] of [["ACTIVE", 0], ["PLEASANT", 1], ["UNPLEASANT", -1]]) {
       context.save();
       context.translate(width / 2, width / 2);

@@ -8,7 +8,7 @@ const REGIONS = ["brows", "lids", "cheeks", "nose", "mouth", "neck", "head", "ey
 
 function slider({ name, description, lowest, highest, rest, step }, onChange, extra = h("span")) {
   let gesture = {};
-  const range = h("input", { type: "range", min: lowest, max: highest, step, "aria-label": name });
+  const range = h("input.filled", { type: "range", min: lowest, max: highest, step, "aria-label": name });
   range.oninput = () => onChange(range.valueAsNumber, gesture);
   range.onchange = () => (gesture = {});
   const number = numberField(`${name} value`, { min: lowest, max: highest, step }, (value) => onChange(value, null));
@@ -20,6 +20,9 @@ function slider({ name, description, lowest, highest, rest, step }, onChange, ex
     if (value === shown) return;
     range.value = shown = value;
     number.show(Math.round(value / step) * step);
+    const [from, to] = [rest, value].map((each) => (each - lowest) / (highest - lowest)).sort((a, b) => a - b);
+    range.style.setProperty("--from", rest === lowest ? -1 : from);
+    range.style.setProperty("--to", to);
     element.classList.toggle("moved", Math.abs(value - rest) >= step / 2);
   };
   return element;

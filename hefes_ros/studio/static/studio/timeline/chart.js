@@ -1,10 +1,10 @@
 // The chart of motor positions: each servo that moves, between its limits. Without a calibration, the channels.
 
-import { h, hueOf, setText, theme } from "../dom.js";
+import { clamp, h, hueOf, setText, theme } from "../dom.js";
 import { servoDigits, servoUnit } from "../meter.js";
 import { lane, trace } from "./lane.js";
 
-const HEIGHT = 104;
+const HEIGHT = Math.round(clamp(innerHeight * 0.15, 96, 190));
 const INSET = 7;
 
 export function chart(desk, { setup, channels }, redraw) {

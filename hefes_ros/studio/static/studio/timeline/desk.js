@@ -25,8 +25,14 @@ export class Desk extends EventTarget {
 
   constructor(link) {
     super();
-    this.history.watch((_, cause) => {
+    let shownFile = this.history.value.file;
+    this.history.watch(({ file }, cause) => {
       if (cause === "travel" && !this.selected()) this.selection = null;
+      if (file !== shownFile) {
+        [shownFile, this.selection, this.samples, this.problem] = [file, null, NO_SAMPLES, ""];
+        this.fit();
+        this.#wantsFit = true;
+      }
       this.#tell("work");
       this.#sample();
     });
@@ -54,10 +60,7 @@ export class Desk extends EventTarget {
   }
 
   open(document, name, revision) {
-    [this.selection, this.samples, this.problem] = [null, NO_SAMPLES, ""];
     this.history.set({ document, name, revision, file: Date.now(), isSaved: true });
-    this.fit();
-    this.#wantsFit = true;
   }
 
   select(selection) {

@@ -56,7 +56,7 @@ export function timelineEditor(studio) {
   const zoom = [iconButton("minus", "Zoom out", () => desk.zoom(0.5)), iconButton("plus", "Zoom in", () => desk.zoom(2, zoomCentre()))];
   const zoomCentre = () => (playing.playhead.hidden ? desk.width / 2 : desk.x(playing.position()));
   const [time, motors] = [ruler(desk, playing, [...zoom, iconButton("fit", "Show it all", () => desk.fit())]), chart(desk, studio, redraw)];
-  const scroller = h("input.scroller", { type: "range", min: 0, step: "any", "aria-label": "Scroll", oninput: () => desk.look(scroller.valueAsNumber) });
+  const scroller = h("input.filled.scroller", { type: "range", min: 0, step: "any", "aria-label": "Scroll", oninput: () => desk.look(scroller.valueAsNumber) });
   const note = h("p.note.small", { role: "status" });
   const board = h(".board", {}, time.element, lanes, motors.element, playing.playhead);
 

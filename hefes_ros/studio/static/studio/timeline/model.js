@@ -25,7 +25,8 @@ export function labelOf(clip) {
   if (kind === "expression") return clip.expression;
   if (kind === "affect") return `(${clip.affect.map((axis) => axis.toFixed(2)).join(", ")})`;
   if (kind === "curves") return `keys: ${Object.keys(clip.curves).join(" ")}`;
-  return kind === "say" ? `“${clip.say}”` : `${kind.replace("_", " ")} ${clip[kind]}`;
+  if (kind === "look_at") return `look at (${clip.look_at.join(", ")})`;
+  return kind === "say" ? `“${clip.say}”` : `${kind}: ${clip[kind]}`;
 }
 
 export const lastKeyOf = (clip) => Math.max(0, ...Object.values(clip.curves).map((keys) => keys.at(-1)?.[0] ?? 0));

@@ -64,6 +64,6 @@ export function palette(desk, link, showClips) {
     return chip;
   })));
 
-  const side = h(".column", {}, h("h3", {}, "Drag down"), others, append);
+  const side = h(".column", {}, h("h3", {}, "Other faces"), others, append);
   return h("section.panel.palette", { "aria-label": "Palette" }, pad.element, side);
 }

@@ -23,6 +23,6 @@ export function ruler(desk, player, heading) {
     }
   };
   const grab = () => ({ cursor: "col-resize", drag: (event) => (scrub(event), follow(event, scrub)) });
-  const row = lane(desk, { style: "ruler", label: "Time", height: HEIGHT, heading, paint, grab });
+  const row = lane(desk, { style: "ruler", label: "Ruler", height: HEIGHT, heading, paint, grab });
   return row;
 }
