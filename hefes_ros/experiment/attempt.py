@@ -1,12 +1,13 @@
 """One attempt at a trial, from the request of its stimulus until the face is at rest again."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any
 
 from hefes_ros.experiment.delivery import Delivery, Display, Moment
+from hefes_ros.experiment.page import Page
 from hefes_ros.experiment.performer import Performer
 from hefes_ros.experiment.protocol import RATING, Question
 from hefes_ros.experiment.schedule import Trial
@@ -14,7 +15,6 @@ from hefes_ros.experiment.table import to_csv
 from hefes_ros.facs.channels import Floats
 
 DISPLAY_PATIENCE_S = 8.0
-_TIMEOUT_GRACE_S = 0.3  # for an answer that was given in time and is still on its way
 
 
 class Kind(IntEnum):
@@ -108,14 +108,15 @@ class Attempt:
             self.released_at = now
             self._performer.release(now)
 
-    def step(self, pose: Floats, now: float) -> None:
+    def step(self, pose: Floats, pages: Mapping[str, Page], now: float) -> None:
         """Raises Spoiled when the display has failed the stimulus."""
         if self.delivery and self.is_rising:
             self._follow_rise(self.delivery, now)
-        self._ask(now)
+        self._ask(pages, now)
         is_answered = len(self._answers) == len(self.trial.phase.questions)
         if self.is_holding:
-            if self.delivery and self.delivery.has_sagged() and not self._performer.is_blinking:
+            may_move = self._performer.is_blinking or self.trial.phase.free_play
+            if self.delivery and not may_move and self.delivery.has_sagged():
                 raise Spoiled(f"the {self.trial.presenter} did not hold the stimulus")
             is_over = is_answered if self._timing.hold is None else not self.seconds_left(now)
             if is_over or self._is_course:
@@ -170,9 +171,10 @@ class Attempt:
         elif now > due + DISPLAY_PATIENCE_S:
             raise Spoiled(f"the {self.trial.presenter} did not reach the stimulus")
 
-    def _ask(self, now: float) -> None:
-        timeout, shown = self.question and self.question.timeout, self.cue.shown
-        if timeout and shown and now > shown.time + timeout + _TIMEOUT_GRACE_S:
+    def _ask(self, pages: Mapping[str, Page], now: float) -> None:
+        # An answer that was given in time may be on its way until the page has answered a later ping.
+        question, shown = self.question, self.cue.shown
+        if question and shown and 0 < question.timeout < pages[question.by].answered_ping_of - shown.time:
             self._take_answer(None, "timeout", None)
         ask_from = self._timing.ask_from
         may_ask = self._has_ended(now) if ask_from == "offset" else Kind[ask_from.upper()] in self.moments

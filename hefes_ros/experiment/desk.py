@@ -14,8 +14,6 @@ from hefes_ros.facs.channels import Floats
 Message = Mapping[str, Any]
 
 ESTOP = "the emergency stop is on"
-_LONGEST_DELAY_S = 60.0
-_CLOCK_SLACK_S = 0.05
 
 
 class Desk:
@@ -69,18 +67,19 @@ class Desk:
         session, attempt, cue = self._session, self._session.attempt, message.get("cue")
         if kind == "pong":
             page.take_pong(number_in(message, "sent"), number_in(message, "at"), now)
+            session.check(now)
         elif kind == "status":
             page.is_visible = message.get("visible") is True
             page.head_problem = "".join(filter(str.isprintable, str(message.get("head", ""))[:300]))
             session.check(now)
         elif kind == "drawn" and page.role == PARTICIPANT:
-            session.take_drawn_frame(number_in(message, "serial"), self._moment(page, message, now))
+            session.take_drawn_frame(number_in(message, "serial"), _moment(page, message))
         elif kind == "shown":
             if attempt:
-                attempt.shown(cue, self._moment(page, message, now))
+                attempt.shown(cue, _moment(page, message))
         elif kind == "answer":
             if attempt:
-                attempt.answer(page.role, cue, number_in(message, "place"), self._moment(page, message, now))
+                attempt.answer(page.role, cue, number_in(message, "place"), _moment(page, message))
         else:
             return False
         return True
@@ -102,7 +101,7 @@ class Desk:
         elif kind not in ("mark", "no_answer", "pad", "end_play", "estop_reset"):
             raise HefesError(f"unknown message {quoted(str(kind))}")
         elif attempt and kind == "mark":
-            attempt.mark(message.get("cue"), self._moment(session.pages[OPERATOR], message, now))
+            attempt.mark(message.get("cue"), _moment(session.pages[OPERATOR], message))
         elif attempt and kind == "no_answer":
             attempt.give_up(message.get("cue"))
         elif attempt and kind == "pad":
@@ -111,11 +110,6 @@ class Desk:
         elif attempt and kind == "end_play" and attempt.trial.phase.free_play and attempt.is_holding:
             attempt.release(now)
 
-    def _moment(self, page: Page, message: Message, now: float) -> Moment:
-        """A time that cannot be true shows that the page's clock has jumped, as after a tablet's sleep."""
-        moment = page.moment(number_in(message, "at"))
-        if not now - _LONGEST_DELAY_S <= moment.time <= now + moment.uncertainty + _CLOCK_SLACK_S:
-            page.forget_clock()
-            self._session.check(now)
-            raise HefesError("the page's clock has jumped")
-        return moment
+
+def _moment(page: Page, message: Message) -> Moment:
+    return page.moment(number_in(message, "at"))

@@ -10,6 +10,7 @@ from hefes_ros.experiment.delivery import Moment
 
 SILENCE_S = 5.0
 _PINGS_KEPT = 40
+_CLOCK_SLACK_S = 0.02  # some browsers round their clock to a frame
 
 
 class Page:
@@ -23,8 +24,12 @@ class Page:
 
     def take_pong(self, sent: float, page_ms: float, received: float) -> None:
         """The page read its clock between the two times, so their middle is wrong by half the round trip at most."""
-        if received >= sent:
-            self._offsets.append(((received - sent) / 2, (sent + received) / 2 - page_ms / 1000))
+        error, offset = (received - sent) / 2, (sent + received) / 2 - page_ms / 1000
+        best_error, best_offset = min(self._offsets, default=(math.inf, 0.0))
+        if error < 0 or abs(offset - best_offset) > error + best_error + _CLOCK_SLACK_S:
+            self.forget_clock()  # one of the two has jumped, as a tablet's does in its sleep
+        else:
+            self._offsets.append((error, offset))
             self.answered_ping_of, self._heard_at = sent, received
 
     def forget_clock(self) -> None:
@@ -43,8 +48,10 @@ class Page:
     def problem(self, now: float) -> str:
         if not self.is_open:
             return f"the {self.role}'s page is not open"
-        if not self._offsets or now - self._heard_at > SILENCE_S:
+        if now - self._heard_at > SILENCE_S:
             return f"the {self.role}'s page does not answer"
+        if not self._offsets:
+            return f"the clock of the {self.role}'s page has jumped"
         return "" if self.is_visible else f"the {self.role}'s page is hidden"
 
 

@@ -132,7 +132,7 @@ class Session:
     def skip(self, now: float) -> None:
         if self.trial and not self._unsaved:
             if self.state is not State.RUNNING:
-                self._serial = self.study.begin(_facts(self.trial))
+                self._serial = self.study.begin(facts_of(self.trial))
             self._end(SKIPPED, "the operator skipped it", now)
 
     @property
@@ -225,13 +225,13 @@ class Session:
         if restless and now > self._gap_until + DISPLAY_PATIENCE_S:
             raise Spoiled(f"the {restless} did not come to rest")
         if not restless:
-            self._serial = self.study.begin(_facts(self.trial))
+            self._serial = self.study.begin(facts_of(self.trial))
             self.state = State.RUNNING  # the next step starts it, on a time that is read after the disk's work
 
     def _step_attempt(self, attempt: Attempt, now: float) -> None:
         if self.presenter != ROBOT and not self.displays.robot_shows(self.displays.rest):
             raise Spoiled("the robot moved while it was not in use")
-        attempt.step(self._pose, now)
+        attempt.step(self._pose, self.pages, now)
         # Only a page or node that is heard from afterwards has been there throughout.
         completed_at = math.inf if attempt.completed_at is None else attempt.completed_at
         heard_at = min(self.face_held_at, *(page.answered_ping_of for page in self._pages_needed()))
@@ -269,7 +269,7 @@ class Session:
             self._begin_gap(now)
 
 
-def _facts(trial: Trial) -> dict[str, Any]:
+def facts_of(trial: Trial) -> dict[str, Any]:
     return {
         "participant": trial.participant.code,
         "group": trial.participant.group,

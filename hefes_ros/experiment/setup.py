@@ -14,7 +14,7 @@ import numpy as np
 from hefes_ros.base.errors import FileError, HefesError, quoted
 from hefes_ros.base.files import MEGABYTE, builtin_file, read_bytes
 from hefes_ros.base.yaml_file import to_yaml
-from hefes_ros.experiment.protocol import MATCHED_AVATAR, ROBOT, Phase, Stimulus
+from hefes_ros.experiment.protocol import AVATARS, MATCHED_AVATAR, ROBOT, Phase, Stimulus, digest
 from hefes_ros.experiment.protocol_file import Protocol, find_protocol, read_protocol
 from hefes_ros.experiment.study import Study, default_folder
 from hefes_ros.robot.calibration import Calibration
@@ -54,9 +54,17 @@ class Setup:
                 setup._require_servos(phase, stimulus)
         return setup
 
-    def open_study(self, results: str, is_emulated: bool) -> Study:
+    def open_study(self, results: str, is_emulated: bool, head: str = "") -> Study:
         folder = Path(results).expanduser().absolute() if results else default_folder(self.protocol, is_emulated)
-        return Study(folder, self.protocol, is_emulated)
+        design, robot, apparatus = self.protocol.design, "emulated" if is_emulated else "real", {}
+        if design.uses(ROBOT):
+            apparatus["the robot"] = robot
+        if design.uses(ROBOT, MATCHED_AVATAR):  # by its servos, since tuning them is part of any long study
+            servos = sorted(self.calibration.index)
+            apparatus["the calibration"] = f"one of {len(servos)} servos ({digest(servos)})"
+        if design.uses(*AVATARS):
+            apparatus["the avatar's head"] = quoted(Path(head).name or "default")
+        return Study(folder, self.protocol, robot, apparatus)
 
     def begin_run(self, study: Study, facts: dict[str, Any]) -> None:
         protocol = self.protocol

@@ -12,7 +12,7 @@ from typing import Any
 from hefes_ros.base.errors import FileError, quoted
 from hefes_ros.base.files import MEGABYTE, data_folder, read_bytes
 from hefes_ros.experiment import private_files, table
-from hefes_ros.experiment.protocol import MATCHED_AVATAR, OPERATOR, PARTICIPANT, ROBOT
+from hefes_ros.experiment.protocol import OPERATOR, PARTICIPANT, ROBOT
 from hefes_ros.experiment.protocol_file import Protocol
 from hefes_ros.experiment.table import SKIPPED, SPOILED, VALID, VOIDED
 
@@ -26,17 +26,17 @@ Attempt = dict[str, Any]
 
 
 def default_folder(protocol: Protocol, is_emulated: bool) -> Path:
-    """A rehearsal on the emulated robot must not use up the real study's participants."""
-    is_rehearsal = is_emulated and protocol.design.uses(ROBOT)
-    return data_folder() / "experiments" / (protocol.path.stem + ("-emulated" if is_rehearsal else ""))
+    """A rehearsal must not use up the real study's participants."""
+    rehearsal = "-emulated" * (is_emulated and protocol.design.uses(ROBOT)) + "-simulated" * protocol.design.simulated
+    return data_folder() / "experiments" / (protocol.path.stem + rehearsal)
 
 
 class Study:
     """Opening takes the folder's lock and checks the protocol against it. Only `begin_run` starts to write results."""
 
-    def __init__(self, folder: Path, protocol: Protocol, is_emulated: bool) -> None:
-        self.folder, self._protocol = folder, protocol
-        self.robot = "emulated" if is_emulated else "real"
+    def __init__(self, folder: Path, protocol: Protocol, robot: str, apparatus: Mapping[str, str]) -> None:
+        """`robot` is `real` or `emulated`. The `apparatus`, like the protocol, may not change once there are trials."""
+        self.folder, self._protocol, self.robot, self._apparatus = folder, protocol, robot, dict(apparatus)
         self.attempts: dict[int, Attempt] = {}
         self._rows: dict[int, str] = {}
         self._tries: Counter[tuple[str, int]] = Counter()
@@ -56,7 +56,11 @@ class Study:
     def begin_run(self, facts: Mapping[str, Any], files: Mapping[str, str | bytes]) -> None:
         """`files` are kept beside the results: what this run used."""
         if not self.attempts:  # until its first trial, a study may still change
-            manifest = {"version": VERSION, "robot": self.robot, "design": self._protocol.design.fingerprints()}
+            manifest = {
+                "version": VERSION,
+                "apparatus": self._apparatus,
+                "design": self._protocol.design.fingerprints(),
+            }
             private_files.create(self.folder / _MANIFEST, _json(manifest), replaces=True)
         with private_files.writing(self.folder):
             self.folder.chmod(0o700)
@@ -166,11 +170,10 @@ class Study:
                 f"Changed: {'; '.join(changed[:4])}. A stimulus also changes with its library or timeline. "
                 f"{used} has what the study began with. {_NEW_STUDY}",
             )
-        if manifest.get("robot") != self.robot and protocol.design.uses(ROBOT, MATCHED_AVATAR):
-            raise FileError(
-                self.folder,
-                f"has trials for which the robot was {manifest.get('robot')}, and now it is {self.robot}. {_NEW_STUDY}",
-            )
+        for part, was in manifest.get("apparatus", {}).items():
+            if (present := self._apparatus.get(part)) != was:
+                cause = f"has trials for which {part} was {was}, and now it is {present}. {_NEW_STUDY}"
+                raise FileError(self.folder, cause)
         for attempt in self.attempts.values():
             now = protocol.participants.get(attempt["participant"])
             if now is None or (now.group, now.place) != (attempt["group"], attempt["place"]):

@@ -69,7 +69,7 @@ class ExperimentNode(Node):
             parameters.protocol, parameters.calibration, parameters.library, parameters.builtin_expressions
         )
         design, calibration = setup.protocol.design, setup.calibration
-        study = setup.open_study(parameters.results, parameters.emulate)
+        study = setup.open_study(parameters.results, parameters.emulate, parameters.head)
         resources.callback(study.close)
         head = ChosenHead(parameters.head, self.get_logger().info) if design.uses(*AVATARS) else None
         inverse = ServoPose(calibration).pose

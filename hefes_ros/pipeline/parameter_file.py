@@ -23,12 +23,17 @@ def read_parameters(path: Path, namespace: str, nodes: list[str]) -> dict[str, d
     """What the file gives each node under that namespace. A section without a namespace applies under any."""
     values: dict[str, dict[str, Any]] = {node: {} for node in nodes}
     for pattern, section in _sections(read_yaml(path), ""):
-        for node in nodes:
-            if pattern.strip("/") == node or re.fullmatch(_as_regex(pattern), f"{namespace.rstrip('/')}/{node}"):
-                for name, field in section.entries().items():
-                    with field.blamed():
-                        if pattern.endswith(node) or name in _declared(node):  # a wildcard may mean other nodes
-                            values[node][name] = checked_value(node, name, _value(field))
+        matching = [
+            node
+            for node in nodes
+            if pattern.strip("/") == node or re.fullmatch(_as_regex(pattern), f"{namespace.rstrip('/')}/{node}")
+        ]
+        for name, field in section.entries().items() if matching else ():
+            # A wildcard may mean other nodes, or only some: `port` is text for the servos and a number for the studio.
+            meant = [node for node in matching if pattern.endswith(node) or name in _declared(node)]
+            for node in [node for node in meant if _takes_kind(node, name, _value(field))] or meant:
+                with field.blamed():
+                    values[node][name] = checked_value(node, name, _value(field))
     return values
 
 
@@ -46,6 +51,11 @@ def checked_value(node: str, name: str, value: Any) -> Any:
 
 def default_value(node: str, name: str) -> Any:
     return getattr(import_module(f"hefes_ros.nodes.{node}").Parameters, name)
+
+
+def _takes_kind(node: str, name: str, value: Any) -> bool:
+    field = _declared(node).get(name)
+    return field is None or isinstance(field.default, str) == isinstance(value, str)
 
 
 def _declared(node: str) -> dict[str, dataclasses.Field | None]:

@@ -46,6 +46,8 @@ _SHARED = {
     "library": _LIBRARY_USERS,
     "builtin_expressions": _LIBRARY_USERS,
     "player": ("speech", "player"),
+    "head": ("avatar_display", "studio"),
+    "skin": ("avatar_display", "studio"),
 }
 
 
@@ -150,7 +152,7 @@ def _prepare_experiment(arguments: Mapping[str, str], parameters: dict[str, dict
     servo_display["emulate"] = bool(servo_display.get("emulate") or _is_on(arguments, "emulate") or not has_port)
     experiment["emulate"] = is_emulation(servo_display["emulate"], port, setup.calibration)
     # The node does this again. Here it refuses a changed protocol or a second process before a servo has moved.
-    study = setup.open_study(experiment.get("results", ""), experiment["emulate"])
+    study = setup.open_study(experiment.get("results", ""), experiment["emulate"], experiment.get("head", ""))
     study.close()
     experiment["results"] = str(study.folder)
     for role in ("operator", "participant"):

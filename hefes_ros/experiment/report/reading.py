@@ -1,5 +1,6 @@
 """Reads trials.csv, also after a spreadsheet has saved it."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -92,8 +93,8 @@ class _Cells:
     def answer(self) -> Answer:
         question = self._name("question", "")
         kind = self._word("kind", (CHOICE, RATING, SCORE)) if question else ""
-        has_rating = kind == RATING and self._text("response")
-        has_time = self._text("reaction_time") and _fold(self._text("by")) == "participant"
+        has_rating = kind == RATING and self._has("response")
+        has_time = self._has("reaction_time") and _fold(self._text("by")) == "participant"
         answer = Answer(
             participant=self._name("participant"),
             group=self._name("group"),
@@ -112,7 +113,7 @@ class _Cells:
             expected=self._spelt("option", self._text("expected")),
             response=self._spelt("option", self._text("response")),
             rating=self._number("response") if has_rating else None,
-            correct=self._flag("correct") if self._text("correct") else None,
+            correct=self._flag("correct") if self._has("correct") else None,
             reaction_time=self._number("reaction_time") if has_time else None,
             is_emulated=self._word("robot", ("real", "emulated")) == "emulated",
             is_simulated=self._flag("simulated"),
@@ -126,7 +127,13 @@ class _Cells:
 
     def _text(self, column: str) -> str:
         text = self._row.cells[self._columns[column]].removeprefix(FORMULA_GUARD) if column in self._columns else ""
-        return text if text.isprintable() else "".join(char if char.isprintable() else " " for char in text)
+        if not text.isprintable():
+            text = "".join(char if char.isprintable() else " " for char in text)
+        return unicodedata.normalize("NFC", text)
+
+    def _has(self, column: str) -> bool:
+        """R writes NA for a number that is missing."""
+        return self._text(column) not in ("", "NA")
 
     def _name(self, column: str, default: str | None = None) -> str:
         if not (text := self._text(column)) and default is None:

@@ -120,11 +120,9 @@ function lost(text) {
   document.body.dataset.state = "lost";
 }
 
-let changedResultsAt = -Infinity;
-function changeResults(type, at) {
-  if (at - changedResultsAt > DOUBLE_CLICK_MS) link.send(type, { trial: view.trial?.number, cue: (view.question ?? view.waits_for)?.cue });
-  changedResultsAt = at;
-}
+// Buttons take each other's places, so the second half of a double click must not change the results.
+let pressedAt = -Infinity;
+const ifDeliberate = (type, fields) => (at) => at - pressedAt > DOUBLE_CLICK_MS && link.send(type, fields());
 
 const actions = {
   go: () => link.send("go", { trial: view.trial?.number }),
@@ -133,9 +131,16 @@ const actions = {
   pause: () => link.send("pause"),
   reset: () => link.send("estop_reset"),
   estop: () => link.send("estop"),
-  ...Object.fromEntries(["skip", "void", "no_answer"].map((type) => [type, (at) => changeResults(type, at)])),
+  skip: ifDeliberate("skip", () => ({ trial: view.trial?.number })),
+  void: ifDeliberate("void", () => ({})),
+  no_answer: ifDeliberate("no_answer", () => ({ cue: (view.question ?? view.waits_for)?.cue })),
 };
-for (const [id, act] of Object.entries(actions)) onPress(byId(id), act);
+for (const [id, act] of Object.entries(actions)) {
+  onPress(byId(id), (at) => {
+    act(at);
+    pressedAt = at;
+  });
+}
 byId("estop").addEventListener("pointerdown", actions.estop);
 byId("search").addEventListener("input", listParticipants);
 onSteer((point) => link.send("pad", point));

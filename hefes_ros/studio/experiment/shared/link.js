@@ -25,8 +25,9 @@ export class Link {
   }
 
   // Reports the display frame that first has what was just put into the document.
-  showing(cue) {
-    requestAnimationFrame(() => requestAnimationFrame((at) => this.send("shown", { cue, at })));
+  async showing(cue) {
+    await new Promise(requestAnimationFrame);
+    this.send("shown", { cue, at: await new Promise(requestAnimationFrame) });
   }
 
   #connect() {
