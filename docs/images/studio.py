@@ -1,4 +1,4 @@
-"""Takes the screenshots of docs/studio.md from a running face: `python docs/images/studio.py [FOLDER [WIDTH HEIGHT]]`."""
+"""Takes the screenshots of docs/studio.md: `python docs/images/studio.py [FOLDER [WIDTH HEIGHT]]`."""
 
 import os
 import sys
@@ -41,7 +41,7 @@ def tour(page, shoot):
     shoot("expression")
     press("Servos", page.locator(".tool"))
     press("Servos", page.locator(".monitor"))
-    page.get_by_label("brow_outer_left", exact=True).fill("1930")
+    page.get_by_label("brow_outer_left", exact=True).fill("1860")
     shoot("robot")
 
     page.get_by_role("link", name="Timeline").click()
@@ -65,8 +65,11 @@ def tour(page, shoot):
     press("Turn AU1 into keys")
     page.mouse.click(*lane("Channel AU2", 3.9, 0.4))
     shoot("advanced")
+    page.get_by_role("link", name="Free play").click()
+    page.mouse.click(*pad(-0.64, 0.6))
+    page.wait_for_timeout(1500)
     press("Emergency stop")
-    press("Open")
+    press("As the robot")
     shoot("stop")
 
 

@@ -78,7 +78,7 @@ class Watch:
         self._ask(self._state, GetState.Request(), self._on_state)
         self._ask(self._parameters, GetParameters.Request(names=["method"]), self._on_parameters)
 
-    def _ask(self, client: Client, request: Any, use: Callable[[Any], None]) -> None:
+    def _ask(self, client: Client, request: Any, use: Callable[[Any], object]) -> None:
         last, asked_at = self._questions.get(client, (None, -math.inf))
         if last and not last.done():
             if time.monotonic() - asked_at < _PATIENCE_S:

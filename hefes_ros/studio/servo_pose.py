@@ -14,6 +14,7 @@ from hefes_ros.robot.calibration import Calibration
 _ROUNDS = 8
 _THRIFT = 1.5e-3  # small enough to decide only between poses that fit equally well
 _UNLIKELY = 5.0
+_FIRM = 30.0
 _STEP = 1e-3
 _GOOD_FIT = 1e-3  # of a servo's travel
 
@@ -25,7 +26,7 @@ class ServoPose:
         self._travel = self._mapping.highest - self._mapping.lowest
         groups = {curve.channels for servo in calibration.servos for curve in servo.curves}
         sided = {group[0] for group in groups if len(group) == 1}
-        movers = {(name,) for group in groups if sided.intersection(group) for name in group}
+        movers: set[tuple[str, ...]] = {(name,) for group in groups if sided.intersection(group) for name in group}
         movers |= {group for group in groups if not sided.intersection(group)}
         movers |= {(left, left[:-1] + "R") for left in sided if left[-1] == "L" and left[:-1] + "R" in sided}
         # The unknowns run 0..1, each from rest to one end of a channel or of a pair. A pair costs less than a side.
@@ -36,6 +37,8 @@ class ServoPose:
                     self._names.append(names)
                     ways.append(way)
         self._ways = np.array(ways).reshape(-1, len(channels))
+        uses = np.vstack([self._ways.T > 0, self._ways.T < 0])
+        self._uses = uses[uses.any(axis=1)].astype(float)
         self._rest = self._reached(np.zeros(len(channels)))
         self._chords = np.array([self._reached(way) - self._rest for way in self._ways]).T
 
@@ -49,7 +52,7 @@ class ServoPose:
         )
         shares, slopes, reached = np.zeros(len(self._ways)), self._chords, self._rest
         for _ in range(_ROUNDS if len(self._ways) else 0):
-            shares = _thrifty_fit(slopes, wanted - reached + slopes @ shares, costs)
+            shares = self._thrifty_fit(slopes, wanted - reached + slopes @ shares, costs)
             pose = self._channels.clamp(shares @ self._ways)
             reached = self._reached(pose)
             last_error, error = error, np.linalg.norm(reached - wanted)
@@ -73,18 +76,12 @@ class ServoPose:
                 slopes[:, index] = slope
         return slopes
 
+    def _thrifty_fit(self, slopes: Floats, wanted: Floats, costs: Floats) -> Floats:
+        """Least squares with a small price on the sum. A slack for each end of a channel keeps it within its range."""
+        from scipy.optimize import nnls
 
-def _thrifty_fit(slopes: Floats, wanted: Floats, costs: Floats) -> Floats:
-    """Least squares within 0..1, with a small price on the sum."""
-    from scipy.optimize import nnls
-
-    matrix, target = np.vstack([slopes, costs]), np.append(wanted, 0.0)
-    shares, is_full = np.zeros(len(costs)), np.zeros(len(costs), dtype=bool)
-    while not is_full.all():
-        left = target - matrix[:, is_full].sum(axis=1)
-        shares[~is_full] = nnls(matrix[:, ~is_full], left, maxiter=100 * len(costs))[0]
-        if shares.max() <= 1.0:
-            break
-        is_full |= shares > 1.0
-        shares[is_full] = 1.0
-    return shares
+        ends = len(self._uses)
+        fit = np.pad(np.vstack([slopes, costs]), ((0, 0), (0, ends)))
+        matrix = np.vstack([fit, _FIRM * np.hstack([self._uses, np.eye(ends)])])
+        target = np.concatenate([wanted, [0.0], np.full(ends, _FIRM)])
+        return nnls(matrix, target, maxiter=100 * len(target))[0][: len(costs)]

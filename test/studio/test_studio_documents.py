@@ -193,6 +193,12 @@ def test_the_robots_face_lacks_what_its_servos_lack():
     assert shown({"AU26": 1}, ["AU27"]) == {"AU27": round(420 / 660, 2)}
 
 
+def test_a_servo_past_the_end_of_its_curve_moves_no_channel_of_the_other_side():
+    positions = ROBOT.mapping.neutral.copy()
+    positions[ROBOT.index["brow_outer_left"]] = 1950
+    assert ServoPose(ROBOT).pose(positions) == pytest.approx(ROBOT.channels.pose({"AU2L": 1}), abs=0.01)
+
+
 @given(st.dictionaries(st.sampled_from(ROBOT.channels.names), st.floats(0, 0.6), max_size=6))
 @settings(max_examples=60)
 def test_the_pose_found_puts_the_servos_where_they_were(values):

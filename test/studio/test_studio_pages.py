@@ -50,7 +50,8 @@ def test_the_head_tells_when_a_pose_was_drawn_and_skips_those_overtaken(face, op
       const head = new Head(element);
       await head.ready;
       const asked = performance.now();
-      const times = await Promise.all([{AU1: 1}, {AU2: 1}, {AU4: 1}, {AU43: 1, ears: 1}].map((pose) => head.show(pose)));
+      const poses = [{AU1: 1}, {AU2: 1}, {AU4: 1}, {AU43: 1, ears: 1}];
+      const times = await Promise.all(poses.map((pose) => head.show(pose)));
       return [asked, times.slice(1), performance.now()];
     }""")
     assert overtaken == [None, None] and asked < drawn <= answered

@@ -72,7 +72,7 @@ def test_auto_mode_drags_points_onto_tracks_moves_stretches_undoes_and_survives_
     eases = {"attack": 0.4, "release": 0.4}
     assert editor.save("story") == {
         "face": [{"at": 0.5, "expression": "happiness", "hold": 2.7, **eases}],
-        "track": [{"at": 4.5, "affect": approx([-0.3, -0.7], abs=0.02), "hold": 1.7, **eases}],
+        "track 2": [{"at": 4.5, "affect": approx([-0.3, -0.7], abs=0.02), "hold": 1.7, **eases}],
     }
     expect(page.get_by_text("unsaved")).to_be_hidden()
 
@@ -89,7 +89,7 @@ def test_a_finger_drags_a_point_onto_a_track_and_moves_it(face, studio, pad_spot
 
     swipe(pad_spot(editor.page, -0.63, -0.27), editor.spot("Track 1", 2))
     swipe(editor.spot("Track 1", 3), editor.spot("New track", 3))
-    assert editor.save("touched")["track"] == [
+    assert editor.save("touched")["track 2"] == [
         {"at": 2, "expression": "sadness", "attack": 0.4, "hold": 1.2, "release": 0.4}
     ]
 

@@ -1,6 +1,6 @@
 // The chart of motor positions: each servo that moves, between its limits. Without a calibration, the channels.
 
-import { clamp, h, hueOf, setText, theme } from "../dom.js";
+import { clamp, h, hueOf, iconButton, setPressed, setText, theme } from "../dom.js";
 import { servoDigits, servoUnit } from "../meter.js";
 import { lane, trace } from "./lane.js";
 
@@ -48,7 +48,8 @@ export function chart(desk, { setup, channels }, redraw) {
     return element;
   }
 
-  const title = h("b", {}, setup.servos.length ? "Motor positions" : "Channels");
+  const fold = iconButton("up", "Fold the chart away", () => setPressed(fold, row.element.classList.toggle("folded")));
+  const title = h(".row.tight", {}, h("b.spacer", {}, setup.servos.length ? "Motor positions" : "Channels"), fold);
   const row = lane(desk, { style: "chart", label: "Chart", height: HEIGHT, heading: [title, readout, legend], paint });
   row.canvas.addEventListener("pointerleave", () => pick(null));
   row.canvas.addEventListener("pointermove", (event) => {
@@ -61,5 +62,12 @@ export function chart(desk, { setup, channels }, redraw) {
     const value = part.unit ? `${valueOf(part).toFixed(servoDigits(part))} ${servoUnit(part)}` : valueOf(part).toFixed(2);
     pick(part.name, `${value} ${part.name}`);
   });
-  return row;
+  // An edit alone does not change it, and thousands of line pieces would slow a drag.
+  let drawn = [];
+  const draw = () => {
+    const inputs = [desk.samples, desk.start, desk.pixelsPerSecond, desk.width, picked];
+    if (inputs.some((input, index) => input !== drawn[index])) row.draw();
+    drawn = inputs;
+  };
+  return { ...row, draw };
 }

@@ -36,8 +36,12 @@ export function clipLane(desk, link, track) {
 
   function paint(context) {
     const affects = new Map(link.state.library.map(({ name, affect }) => [name, affect]));
+    let paintedTo = -Infinity;
     for (const span of desk.spans(track)) {
-      if (desk.x(span.end) < 0 || desk.x(span.at) > desk.width) continue;
+      const [left, right] = [desk.x(span.at), desk.x(span.end)];
+      const isHidden = right - left < 2 && left < paintedTo && !isSelected(span.index); // in a crowd of thousands
+      if (right < 0 || left > desk.width || isHidden) continue;
+      paintedTo = left + 2;
       paintClip(context, desk, span, span.clip.affect ?? affects.get(span.clip.expression), isSelected(span.index));
     }
     if (desk.document.tracks[track].clips.length || track) return;
@@ -131,7 +135,7 @@ function paintClip(context, desk, span, affect, isSelected) {
     return isPose(clip) ? `hsl(215 30% ${lightness}%)` : clip.curves ? `hsl(200 55% ${lightness}%)` : `hsl(215 10% ${lightness}%)`;
   };
   context.fillStyle = colour(right - left < 8 ? 50 : 19);
-  if (right - left < 8 && !isSelected) return context.fillRect(left, TOP, Math.max(right - left - 1, 1), BOTTOM - TOP);
+  if (right - left < 8 && !isSelected) return context.fillRect(left, TOP, Math.max(right - left - 1, 2), BOTTOM - TOP);
   const outline = new Path2D();
   outline.roundRect(left + 0.5, TOP + 0.5, right - left - 1, BOTTOM - TOP - 1, 5);
   context.save();

@@ -71,7 +71,7 @@ export function withClip(document, { track, clip }, changed) {
   return withTrack(document, track, { clips: changed ? clips.with(clip, changed) : clips.toSpliced(clip, 1) });
 }
 
-export function addTrack(document, wish = "track") {
+export function addTrack(document, wish = `track ${document.tracks.length + 1}`) {
   let name = wish;
   for (let number = 2; document.tracks.some((track) => track.name === name); number++) name = `${wish} ${number}`;
   return { ...document, tracks: [...document.tracks, { name, clips: [] }] };
