@@ -60,7 +60,8 @@ def identity_named(name: str) -> str:
 def _open_file(path: Path, progress: Progress) -> OpenedHead:
     require_avatar()
     from hefes_ros.avatar.imported.fit import fit_head
-    from hefes_ros.avatar.imported.mapping import HeadMapping, choose, gather_shapes, read_mapping
+    from hefes_ros.avatar.imported.mapping import HeadMapping, gather_shapes, read_mapping
+    from hefes_ros.avatar.imported.solid import read_shapes
     from hefes_ros.formats.models.exported import restore_head
     from hefes_ros.formats.models.reading import Reading
 
@@ -74,12 +75,13 @@ def _open_file(path: Path, progress: Progress) -> OpenedHead:
     names = list(gather_shapes(model))
     if not names:
         raise reading.error("has no shapes (morph targets or blendshapes), so it cannot show an expression")
-    choice = choose(names, mapping)
+    with _blaming(mapping.model):
+        choice, shapes = read_shapes(model, mapping)
     if not choice.shown:
         listed = ", ".join(quoted(name, 40) for name in names[:60]) + ", ..." * (len(names) > 60)
         raise reading.error(f"none of its shapes shows a channel; map them in a file (docs/heads.md). It has {listed}")
     with _blaming(mapping.model):
-        head, assumed = fit_head(model, choice, mapping, progress)
+        head, assumed = fit_head(model, choice, shapes, mapping, progress)
     return OpenedHead(head, choice.approximated, choice.unrecognised, tuple(assumed), tuple(reading.notes))
 
 

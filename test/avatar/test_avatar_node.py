@@ -95,7 +95,7 @@ def test_it_draws_only_a_changed_pose_that_somebody_watches(head, monkeypatch):
         wait_until(lambda: audience.looks > looks + 4)
 
     drawn, render, audience = [], Renderer.render, Audience()
-    monkeypatch.setattr(Renderer, "render", lambda self, *given: drawn.append(given) or render(self, *given))
+    monkeypatch.setattr(Renderer, "render", lambda self, *given: drawn.append(given[0]) or render(self, *given))
     display = Display(audience, (64, 48), 30.0, window=False, advice="", load_head=lambda _: head)
     try:
         wait_until(lambda: audience.frames)

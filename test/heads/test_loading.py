@@ -114,6 +114,26 @@ def test_a_shut_lid_takes_over_and_shared_shapes_do_not_pile_up(tmp_path):
     assert_moves(head, {"AU25": 1, "AU26": 1, "AU27": 1}, toy.SHAPES["jawOpen"])
 
 
+def test_an_empty_shape_makes_way_for_another_vocabulary_s(tmp_path):
+    assert_is_the_toy(load_head(toy.write_objs(tmp_path, toy.SHAPES | {"AU12L": 0 * toy.POINTS})))
+
+
+def test_meshopt_data_is_unpacked(tmp_path):
+    meshopt = pytest.importorskip("meshopt")
+    document, packed = toy.gltf(), meshopt.encode_gltf_buffer(toy.POINTS.astype("<f4"), "ATTRIBUTES")
+    document["buffers"].append({"byteLength": len(packed), "uri": toy.data_uri(packed)})
+    how = {"buffer": 1, "byteLength": len(packed), "count": len(toy.POINTS), "byteStride": 12, "mode": "ATTRIBUTES"}
+    document["bufferViews"][0] |= {"byteOffset": 4, "extensions": {"EXT_meshopt_compression": how}}
+    assert_is_the_toy(load_head(toy.saved(tmp_path, document)))
+
+
+def test_without_eyeballs_gaze_shapes_turn_the_eyes(tmp_path):
+    looks = toy.pair("eyeLookUp", 0.031, 0.0, 0.007, 0.004)
+    head = load_head(toy.saved(tmp_path, toy.gltf(toy.SHAPES | looks, triangles=toy.TRIANGLES[: 2 * 23 * 47])))
+    assert head.span(Tissue.LEFT_EYE).start == head.span(Tissue.LEFT_EYE).stop
+    assert head.cage_offsets({"eye_pitch": -0.3})[:, 1].max() == pytest.approx(0.002, rel=0.01)
+
+
 def test_sides_named_from_the_viewer_are_swapped(tmp_path):
     mirrored = toy.SHAPES | {
         "mouthSmileLeft": toy.SHAPES["mouthSmileRight"],

@@ -39,10 +39,12 @@ _MOST_LIT_VERTICES = 30_000
 _IRIS, _IRIS_BALL_MM = np.array([0.42, 0.30, 0.17]), 14.5
 
 
-def fit_head(model: Model, choice: Choice, mapping: HeadMapping, progress: Progress) -> tuple[Head, list[str]]:
+def fit_head(
+    model: Model, choice: Choice, shapes: dict[str, sparse.csr_matrix], mapping: HeadMapping, progress: Progress
+) -> tuple[Head, list[str]]:
     """With notes on what was assumed."""
     rig, uses = rig_of(choice)
-    solid = join_meshes(model, rig, uses)
+    solid = join_meshes(model, rig, uses, shapes)
     placing = place(solid, model, mapping)
     solid, notes = solid.moved(placing.matrix, placing.shift), [placing.description]
     bones = [replace(bone, position=placing.matrix @ bone.position + placing.shift) for bone in model.bones]

@@ -1,7 +1,7 @@
 """A user's mapping file, and the choice of a model's shapes for each channel."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -70,7 +70,8 @@ def gather_shapes(model: Model) -> dict[str, dict[int, str]]:
     return gathered
 
 
-def choose(names: list[str], mapping: HeadMapping) -> Choice:
+def choose(names: list[str], mapping: HeadMapping, empty: Collection[str]) -> Choice:
+    """`empty` shapes are used only if the mapping asks for them."""
     exact, by_key = set(names), {shape_key(name): name for name in reversed(names)}
 
     def shape(written: str, place: Field) -> str:
@@ -96,7 +97,7 @@ def choose(names: list[str], mapping: HeadMapping) -> Choice:
             given[motion] = {(name, half): weight * share for name, weight in weights.items()}
         if len({use for shapes in given.values() for use in shapes}) > _MAX_SHAPES_USED:
             raise entry.error(f"passes the limit of {_MAX_SHAPES_USED} shapes in use")
-    choice = choose_shapes(names, given)
+    choice = choose_shapes([name for name in names if name not in empty], given)
     gains = {shape(name, gain): gain.number(-_MAX_GAIN, _MAX_GAIN) for name, gain in mapping.gains.items()}
     scaled = {
         motion: {

@@ -7,11 +7,12 @@ import numpy as np
 from scipy import sparse
 
 from hefes_ros.avatar.geometry import Array
-from hefes_ros.avatar.imported.mapping import gather_shapes
+from hefes_ros.avatar.imported.mapping import HeadMapping, choose, gather_shapes
 from hefes_ros.avatar.imported.model import Material, Model
 from hefes_ros.avatar.rig import Rig
 from hefes_ros.base.errors import HefesError
 from hefes_ros.facs.channels import STANDARD
+from hefes_ros.facs.shape_names import Choice
 
 MAX_MOVING_VALUES = 25_000_000  # shapes in use, times the vertices that any of them moves
 
@@ -70,21 +71,33 @@ class Solid:
         return replace(kept, shapes=[shape[used] for shape in self.shapes])
 
 
-def join_meshes(model: Model, rig: Rig, uses: list[tuple[str, str]]) -> Solid:
+def read_shapes(model: Model, mapping: HeadMapping) -> tuple[Choice, dict[str, sparse.csr_matrix]]:
+    """The choice of shapes, and those chosen. Rigs are padded with empty ones, which make way for the next best."""
+    meshes, gathered = model.meshes, gather_shapes(model)
+    starts = np.cumsum([0, *(len(mesh.points) for mesh in meshes)])
+    least = 1e-7 * max((np.ptp(mesh.points) for mesh in meshes if len(mesh.points)), default=0.0)
+    shapes: dict[str, sparse.csr_matrix] = {}
+    is_moving = np.zeros(starts[-1], bool)
+    while True:
+        choice = choose(list(gathered), mapping, empty={name for name, shape in shapes.items() if not shape.nnz})
+        uses = {use for shown in choice.shown.values() for use in shown}
+        if not (unread := {name for name, _ in uses} - shapes.keys()):
+            return choice, {name: shapes[name] for name, _ in uses}
+        for name in sorted(unread):
+            offsets = np.zeros((starts[-1], 3), np.float32)
+            for number, own_name in gathered[name].items():
+                offsets[starts[number] : starts[number + 1]] = meshes[number].shapes[own_name]()
+            offsets[np.abs(offsets) < least] = 0.0
+            shapes[name] = sparse.csr_matrix(offsets)
+            is_moving |= offsets.any(axis=1)
+            check_moving(len(uses), int(is_moving.sum()))
+
+
+def join_meshes(model: Model, rig: Rig, uses: list[tuple[str, str]], shapes: dict[str, sparse.csr_matrix]) -> Solid:
     meshes, gathered = model.meshes, gather_shapes(model)
     starts = np.cumsum([0, *(len(mesh.points) for mesh in meshes)])
     first_materials = np.cumsum([0, *(len(mesh.materials) for mesh in meshes)])
-    points, is_moving = np.concatenate([mesh.points for mesh in meshes]), np.zeros(starts[-1], bool)
-    least = 1e-7 * np.ptp(points, axis=0).max()
-    shapes = {}
-    for name in dict.fromkeys(name for name, _ in uses):
-        offsets = np.zeros(points.shape, np.float32)
-        for number, own_name in gathered[name].items():
-            offsets[starts[number] : starts[number + 1]] = meshes[number].shapes[own_name]()
-        offsets[np.abs(offsets) < least] = 0.0
-        shapes[name] = sparse.csr_matrix(offsets)
-        is_moving |= offsets.any(axis=1)
-        check_moving(len(uses), int(is_moving.sum()))
+    points = np.concatenate([mesh.points for mesh in meshes])
     for name in gathered.keys() - shapes.keys():  # such as those that give a head its identity
         for number, own_name in gathered[name].items():
             if weight := meshes[number].rest_weights.get(own_name):

@@ -10,6 +10,7 @@ from hefes_ros.avatar.imported.solid import Solid
 from hefes_ros.avatar.makehuman.parts import Part
 
 _GOAL_VERTICES, _LEAST_ADDED = 44_000, 15_000
+_FINE_ENOUGH_VERTICES = 120_000
 _SHORTEST_MM, _ROUNDS, _LEAST_ERROR = 0.7, 7, 0.015
 
 
@@ -35,7 +36,7 @@ def build_surface(
         return painter.colours(values[:, :3], values[:, 3:5], values[:, 5:8], values[:, 8], *labels.T[:2])
 
     colours, goal = paint(values, labels), max(_GOAL_VERTICES, len(values) + _LEAST_ADDED)
-    for rounds_left in range(_ROUNDS, 0, -1):
+    for rounds_left in range(_ROUNDS * (len(values) < _FINE_ENOUGH_VERTICES), 0, -1):
         edges, leaving = edges_of(triangles)
         starts, ends = edges.T
         errors = np.zeros(len(edges))

@@ -87,12 +87,13 @@ def build_lashes(cage: Cage, skin: Part, identity: Identity) -> list[Part]:
     random, size = np.random.default_rng(3), identity.lashes
     moves = [np.tensordot(cage.rig.weights(STANDARD.pose(pose)), cage.shapes, 1) for pose in _LID_POSES]
     # Their shape was made for the default head. Other lids are deeper or hooded, and would swallow them.
-    skins = [Obstacle(skin.points + skin.binding @ move, skin.triangles) for move in moves if identity.targets]
+    skin_binding = sparse.csr_matrix(skin.binding)
+    skins = [Obstacle(skin.points + skin_binding @ move, skin.triangles) for move in moves if identity.targets]
     parts = []
     for side, outward in (("left", 1), ("right", -1)):
         for lid, count, length, width, rise in (("upper", 80, 6.0, 0.17, 0.9), ("lower", 30, 3.2, 0.07, -1.3)):
             margin = cage.margins[f"{lid}_lid_{side}"][::outward]
-            roots = sparse.csr_matrix(skin.binding)[margin]
+            roots = skin_binding[margin]
             arc = np.r_[0, np.cumsum(np.linalg.norm(np.diff(skin.points[margin], axis=0), axis=1))]
             along = np.linspace(0.17, 0.99, count) + random.normal(0, 0.004, count)
             shares = np.column_stack([np.interp(along * arc[-1], arc, row) for row in np.eye(len(margin))])

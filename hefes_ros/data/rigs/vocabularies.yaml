@@ -11,13 +11,13 @@ channels:
   AU2R: [RRbrowUp]
   AU4: [AU4*, browDown*, browLowerer*, Eye_Frown*, "*browDown": 1.3]
   AU5: [AU5*, eyeWide*, upperLidRaiser*, Eye_*_Wide, "*eyeOpen"]
-  AU6: [AU6*, cheekSquint*, cheekRaiser*, "*squint": 0.25]
+  AU6: [AU6*, cheekSquint*, cheekRaiser*, {"*squint": 0.08, "*lowLid": 0.35}]
   AU7: [AU7*, eyeSquint*, lidTightener*, AU44*, "*lowLid": 0.7]
   AU8: [mouthClose, AU8, lipsToward]
   AU9: [AU9*, noseSneer*, noseWrinkler*, "*disgust"]
-  AU10: [AU10*, mouthUpperUp*, upperLipRaiser*, Mouth_Upper_Up*, "*lipUp"]
+  AU10: [AU10*, mouthUpperUp*, upperLipRaiser*, Mouth_Upper_Up*, "*lipUp": 0.7]
   AU11: [AU11*, nasolabialDeepener*]
-  AU12: [AU12*, mouthSmile*, lipCornerPuller*, Mouth_Raiser*, smile*, {"*smileClose": 0.9, "*smileOpen": 0.8}]
+  AU12: [AU12*, mouthSmile*, lipCornerPuller*, Mouth_Raiser*, smile*, {"*smileClose": 1.5, "*smileOpen": 0.5}]
   AU13: [AU13*, sharpLipPuller*]
   AU14: [AU14*, mouthDimple*, dimpler*, "*lipCorner"]
   AU15: [AU15*, mouthFrown*, lipCornerDepressor*, Mouth_Sad*, Mouth_Stretcher*, "*mouthSad"]
@@ -68,8 +68,8 @@ nearest:
   AU28_bottom: [viseme_FF, FF, FV]
 
 # Shapes of well-known libraries that are much stronger or weaker than their action unit.
-gains: {AU_25_LipsPart: 0.45, AU_23_LipTightener: 0.5, AU_06_L_CheekRaiser: 0.6, AU_06_R_CheekRaiser: 0.6,
-        AU_12_L_LipCornerPuller: 1.3, AU_12_R_LipCornerPuller: 1.3}
+gains: {AU_25_LipsPart: 0.45, AU_23_LipTightener: 0.5, AU_06_L_CheekRaiser: 0.45, AU_06_R_CheekRaiser: 0.45,
+        AU_12_L_LipCornerPuller: 1.5, AU_12_R_LipCornerPuller: 1.5}
 
 # Known, but no channel needs them.
 spare: [

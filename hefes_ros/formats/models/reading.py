@@ -94,7 +94,8 @@ class Reading:
         parts = PureWindowsPath(written).parts
         if not parts or "://" in written or "\0" in written:
             return None
-        for path in map(os.path.realpath, [self.folder.joinpath(*parts), self._files.get(parts[-1].casefold(), "")]):
+        for candidate in (str(self.folder.joinpath(*parts)), self._files.get(parts[-1].casefold(), "")):
+            path = os.path.realpath(candidate)
             if Path(path).is_relative_to(self.folder) and os.path.isfile(path):  # noqa: PTH113 (it never raises)
                 return Path(path)
         return None
