@@ -1,14 +1,15 @@
 """The physical skin's step: its time and error beside pyPBD's, and how it grows with the mesh.
 
 pyPBD has no one-sided fibres, bone or contacts, so it is given the skin's linear part: the same vertices, masses,
-springs, ties and loads. Our own row does all of the work. Each is held against the converged solution of what it solves.
-All times are CPU time, on one thread.
+springs, ties and loads. Our own row does all of the work. Each is held against the converged solution of what it
+solves. All times are CPU time, on one thread. Tuning pyPBD takes a minute or two.
 """
 
 import os
 import time
 from dataclasses import replace
 from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -59,12 +60,12 @@ def frame_ms(step, frames, rounds: int = 7) -> float:
 
 
 def _performance():
-    """The six emotions in 1.5 s, each reached in 0.1 s."""
+    """The six emotions in 1 s, each reached in 0.1 s."""
     library = Library(Path(__file__).parent)
     names = ("neutral", "happiness", "sadness", "surprise", "anger", "fear", "disgust")
     keys = np.array([as_pose(library.get(name).action_units) for name in names])
-    shares = np.minimum(np.arange(1, 16) / 6, 1.0)[:, None]
-    return np.concatenate([start + shares * (end - start) for start, end in zip(keys, keys[1:], strict=False)])
+    shares = np.minimum(np.arange(1, 11) / 6, 1.0)[:, None]
+    return np.concatenate([start + shares * (end - start) for start, end in pairwise(keys)])
 
 
 def _motion(face, poses, refinement):

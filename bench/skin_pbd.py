@@ -2,12 +2,12 @@
 
 A particle's position is its vertex's offset, so that springs and ties have no length at rest. Each tie ends on a fixed
 particle, which is moved to apply the load. pyPBD has no damping; a dashpot is the same as one more spring, to where the
-vertex would be if it kept pace with the bone, and goes into that tie. Moving these particles is not counted in its time.
+vertex would be if it kept pace with the bone, and goes into that tie. Moving these particles is not timed.
 """
 
 import math
 import os
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -84,7 +84,7 @@ class Peer:
         for pose in self._poses:
             travel, goal = face.loads(pose)
             bones = masses.jaw_share[:, None] * (rest @ face.swing_jaw(goal, self._frame_s, substeps).swapaxes(1, 2))
-            for before, after in zip(bones, bones[1:], strict=False):
+            for before, after in pairwise(bones):
                 ties = (hold * (after + travel) + drag * (skin + after - before)) / (hold + drag)
                 for index, tie in enumerate(ties, self._count):
                     self._particles.setPosition(index, tie)

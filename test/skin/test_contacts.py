@@ -22,7 +22,7 @@ HARD_POSES = [
     {"AU8": 1, "AU26": 0.5, "AU17": 1},
     {"AU12": 1, "AU14": 1, "AU20": 1},
     {"AU35": 1, "AU14": 1, "AU30L": 1},
-    *({name: 1.0 for name in np.random.default_rng(seed).choice(MOUTH, 4)} for seed in range(12)),
+    *(dict.fromkeys(np.random.default_rng(seed).choice(MOUTH, 4), 1.0) for seed in range(12)),
 ]
 
 
@@ -59,7 +59,7 @@ def behind_teeth_mm(head, offsets):
     teeth = head.triangles[(head.triangles[:, 0] >= tongue_end) & (head.triangles[:, 0] < mouth.stop)]
     rest, margin = head.points[head.span(Tissue.SKIN)] * 1e3, head.points[head.margins["upper_lip"]] * 1e3
     lips = points[np.flatnonzero(cKDTree(margin).query(rest)[0] < 9)]
-    return np.maximum(100 - Obstacle(points, teeth).distances(lips + (0, 0, 100), BACKWARD), 0)
+    return np.maximum(100 - Obstacle(points, teeth).distances(lips - 100 * BACKWARD, BACKWARD), 0)
 
 
 def deepest_behind_teeth_mm(head, offsets):

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy import sparse
 from scipy.spatial import cKDTree
 from scipy.spatial.distance import pdist
 
@@ -41,13 +42,15 @@ def test_the_muscles_carry_over_to_other_identities(identity):
 
 def test_the_shapes_play_no_part(head, skin):
     pose = dict.fromkeys(FACIAL, 0.3)
-    assert np.array_equal(PhysicalSkin(replace(head, shapes=0 * head.shapes)).settle(pose), skin.settle(pose))
+    assert np.array_equal(
+        PhysicalSkin(replace(head, shapes=sparse.csc_matrix(head.shapes.shape))).settle(pose), skin.settle(pose)
+    )
 
 
 def test_a_smaller_head_moves_in_proportion(head, skin):
     small = replace(head, cage=0.8 * head.cage, points=0.8 * head.points, eye_centres=0.8 * head.eye_centres)
     pose = {"AU1": 1, "AU12": 1, "AU26": 0.6, "AU43L": 1}
-    assert np.abs(PhysicalSkin(small).settle(pose) - 0.8 * skin.settle(pose)).max() < 1e-3
+    assert np.abs(PhysicalSkin(small).settle(pose) - 0.8 * skin.settle(pose)).max() < 5e-4
 
 
 def test_right_mirrors_left(head, skin):

@@ -12,7 +12,7 @@ from scipy.spatial import cKDTree
 
 from hefes_ros.avatar.geometry import Array, ramp, unit, vertex_normals
 from hefes_ros.avatar.skin.margins import not_found
-from hefes_ros.avatar.skin.solver import Bedding, edges_of, laplacian
+from hefes_ros.avatar.skin.solver import Bedding, laplacian, links_of
 
 MIRROR = np.array([-1.0, 1.0, 1.0])
 SIDES = ("left", "right")
@@ -162,7 +162,7 @@ class Anatomy:
 
     @cached_property
     def _edges(self) -> tuple[Array, Array]:
-        edges = edges_of(self.faces)
+        edges = links_of(self.faces)
         return edges, np.linalg.norm(self.points[edges[:, 0]] - self.points[edges[:, 1]], axis=1) + 1e-3
 
     def _between(self, zeros: Array, ones: Array) -> Array:

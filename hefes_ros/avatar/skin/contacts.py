@@ -94,7 +94,8 @@ def _with_teeth(contacts: Contacts, anatomy: "Anatomy") -> Contacts:
     near = np.flatnonzero((anatomy.from_lips < 22 * anatomy.size) & (anatomy.points[:, 2] > axis[1]))
     around = anatomy.points[near] - (axis[0], 0, axis[1])
     clear = np.array([[clearance(arches, row, *point)[0] for row in (0, 1)] for point in around]).reshape(-1, 2)
-    is_outside = clear.min(axis=1) > -2.0  # the rest is the palate and the floor of the mouth
+    # The rest is the palate and the floor of the mouth.
+    is_outside = (clear.min(axis=1) > -2.0) | (anatomy.from_lips[near] < 12 * anatomy.size)
     return contacts._replace(
         lip_vertices=near[is_outside].astype(np.uint32),
         lip_clearance=np.minimum(clear[is_outside] - 1e-6, _TOOTH_GAP_MM),

@@ -53,7 +53,7 @@ def dissect(head: Head, rig_landmarks: Mapping[str, Array]) -> Dissection:
         rig_landmarks,
     )
     flesh = np.union1d(skin, mouth)
-    riders = np.setdiff1d(np.union1d(_bound_by(head, Tissue.SKIN), _bound_by(head, Tissue.HAIR)), flesh)
+    riders = np.setdiff1d(head.quads, np.r_[flesh, _bound_by(head, Tissue.LEFT_EYE), _bound_by(head, Tissue.RIGHT_EYE)])
     riders = np.intersect1d(riders, head.shapes.indices // 3)  # what no shape moves, such as a fringe, is the skull's
     return Dissection(anatomy, skin, jaw, tongue, riders, _riding(head, cage, riders, flesh, margins))
 

@@ -265,7 +265,7 @@ def add_columns(starts: Array, rows: Array, values: Array, weights: Array, total
 
 @_compiled
 def swing_jaw(joint: Array, goal: Array, hinge: Array, rate: float, substep_s: float, count: int) -> Array:
-    """Moves `joint` (values, then speeds) towards `goal`, critically damped, and returns the bone's motion on the way."""
+    """Moves `joint` (values, then speeds) towards `goal`, critically damped. Returns the bone's path."""
     path = np.empty((count + 1, 3, 4))
     decay = math.exp(-rate * substep_s)
     place_jaw(joint[0], hinge, path[0])

@@ -8,7 +8,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from hefes_ros.avatar.geometry import Array
 from hefes_ros.avatar.head import Head
-from hefes_ros.avatar.skin.solver import edges_of
+from hefes_ros.avatar.skin.solver import links_of
 from hefes_ros.base.errors import HefesError
 
 _OPENINGS = {"lip": "lips, which must part when its jaw opens", "lid_left": "left eye", "lid_right": "right eye"}
@@ -50,7 +50,7 @@ def _by_x(points: Array, row: Array) -> Array:
 
 
 def _without_gaps(points: Array, faces: Array, row: Array) -> Array:
-    edges = edges_of(faces)
+    edges = links_of(faces)
     lengths = np.linalg.norm(points[edges[:, 0]] - points[edges[:, 1]], axis=1) + 1e-9
     graph, filled = sparse.csr_matrix((lengths, tuple(edges.T)), (len(points),) * 2), row.tolist()
     for start, end in pairwise(row):

@@ -6,12 +6,14 @@ A load is a *travel*: how far it would move each vertex if the skin around did n
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from hefes_ros.avatar.geometry import Array, ramp
 from hefes_ros.avatar.skin.anatomy import MIRROR, SIDES, Anatomy
 from hefes_ros.avatar.skin.contacts import LID_OVERLAP_MM
 
 _MIDLINE_MM = 9.0
+_CORNER_DROP = 0.3
 
 
 @dataclass(frozen=True)
@@ -113,21 +115,30 @@ def _influence(places: Array, centre: Array, zone: Array) -> Array:
 
 
 def _lid_travel(lid: Lid, anatomy: Anatomy, side: int) -> Array:
-    x, y, z = (anatomy.points - anatomy.eye_centres[side]).T
-    upper, lower = (anatomy.margins[f"{half}_lid_{SIDES[side]}"] for half in ("upper", "lower"))
-    top, bottom = (np.interp(x, x[margin], y[margin]) for margin in (upper, lower))
-    # Shut lids meet along an even arc, so near the corners the lower one has further to come.
-    along = np.interp(x, x[upper[[0, -1]]], (0.0, 1.0))
-    chord = y[upper[0]] + along * (y[upper[-1]] - y[upper[0]])
-    seam = np.clip(chord - 4 * along * (1 - along) * (chord - bottom).max(), bottom, np.maximum(top, bottom))
-    opening = np.maximum(top - seam, 0.0)
-    opening += LID_OVERLAP_MM * ramp(0, 2, opening)
-    rises = -lid.upper * opening, lid.lower * opening + max(lid.upper, 0.0) * (seam - bottom)
-    turn, is_upper = np.zeros(len(x)), ramp(0.35, 0.65, anatomy.upper_lid)
-    for margin, height, rise, share in zip((upper, lower), (top, bottom), rises, (is_upper, 1 - is_upper), strict=True):
-        radius = np.interp(x, x[margin], np.hypot(y, z)[margin])
-        start, end = (np.arcsin(np.clip(at / radius, -0.95, 0.95)) for at in (height, height + rise))
-        turn += share * (end - start)
+    points, near = anatomy.points - anatomy.eye_centres[side], anatomy.from_lids[:, side] < lid.reach
+    upper, lower = (points[anatomy.margins[f"{half}_lid_{SIDES[side]}"]] for half in ("upper", "lower"))
+    is_upper, turn = ramp(0.35, 0.65, anatomy.upper_lid[near]), np.zeros(len(points))
+    for margin, which, share in ((upper, 0, is_upper), (lower, 1, 1 - is_upper)):
+        radius = np.hypot(margin[:, 1], margin[:, 2])
+        heights = margin[:, 1], margin[:, 1] + _lid_rises(lid, upper, lower, margin[:, 0])[which]
+        start, end = (np.arcsin(np.clip(height / radius, -0.95, 0.95)) for height in heights)
+        # The skin of a lid turns as the part of its margin that is nearest does.
+        nearness = (cdist(points[near] * (1, 0.5, 0.5), margin * (1, 0.5, 0.5), "sqeuclidean") + 1e-3) ** -1.5
+        turn[near] += share * (nearness @ (end - start)) / nearness.sum(axis=1)
+    _, y, z = points.T
     turn *= ramp(lid.reach, 1.0, anatomy.from_lids[:, side]) * (z > 0)
     cos, sin = np.cos(turn) - 1, np.sin(turn)
-    return np.column_stack([np.zeros(len(x)), y * cos + z * sin, z * cos - y * sin])
+    return np.column_stack([np.zeros(len(y)), y * cos + z * sin, z * cos - y * sin])
+
+
+def _lid_rises(lid: Lid, upper: Array, lower: Array, x: Array) -> tuple[Array, Array]:
+    """How far the upper and the lower margin rise at each x."""
+    top, bottom = np.interp(x, *upper.T[:2]), np.interp(x, *lower.T[:2])
+    along, chord = np.interp(x, upper[[0, -1], 0], (0.0, 1.0)), np.interp(x, *upper[[0, -1]].T[:2])
+    arc, depth = 4 * along * (1 - along), (np.interp(lower[:, 0], *upper[[0, -1]].T[:2]) - lower[:, 1]).max()
+    # Shut lids meet along an even, shallow arc: a falling lid takes the corners down, and the lower lid's ends up.
+    sunk, falling = _CORNER_DROP * depth * (1 - arc), max(lid.upper, 0.0)
+    seam = np.clip(chord - arc * depth, bottom, np.maximum(top, bottom))
+    opening = np.maximum(top - seam, 0.0)
+    opening += LID_OVERLAP_MM * ramp(0, 2, opening)
+    return -lid.upper * opening - falling * sunk, lid.lower * opening + falling * (seam - bottom - sunk)

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from hefes_ros.avatar.geometry import Array, incidence
+from hefes_ros.avatar.geometry import Array, edges_of, incidence
 from hefes_ros.avatar.skin import kernels
 from hefes_ros.avatar.skin.contacts import no_contacts
 
@@ -50,12 +50,10 @@ class Bedding:
     bone_normals: ArrayLike = 0.0
 
 
-def edges_of(faces: Array) -> Array:
+def links_of(faces: Array) -> Array:
     """Each edge once. A quad may repeat a vertex to stand for a triangle."""
-    pairs = np.sort(np.stack([faces, np.roll(faces, -1, axis=1)], axis=-1).reshape(-1, 2), axis=1).astype(np.int64)
-    span = int(faces.max()) + 1
-    keys = np.unique((pairs[:, 0] * span + pairs[:, 1])[pairs[:, 0] != pairs[:, 1]])
-    return np.column_stack(np.divmod(keys, span))
+    edges, _ = edges_of(faces)
+    return edges[edges[:, 0] != edges[:, 1]]
 
 
 def laplacian(edges: Array, weights: Array, vertex_count: int) -> sparse.csr_matrix:
@@ -79,7 +77,7 @@ class SpringMesh:
             for values in (bedding.firmness, bedding.fibres, bedding.jaw_share, bedding.on_bone)
         )
         mass, tie = _areas(points, faces), (2 * math.pi * material.frequency) ** 2
-        edges = edges_of(faces)
+        edges = links_of(faces)
         spans = points[edges[:, 1]] - points[edges[:, 0]]
         lengths = np.maximum(np.linalg.norm(spans, axis=1), 1e-6)
         mass_per_spring = (mass / np.bincount(edges.ravel(), minlength=len(points)).clip(1))[edges]

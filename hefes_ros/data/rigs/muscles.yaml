@@ -22,7 +22,7 @@ hinge: [0, -37, -52]
 channels:
   AU1: {frontalis_medial: 1, frontalis_medial_upper: 1}
   AU2: {frontalis_lateral: 1, frontalis_temporal: 1}
-  AU4: {corrugator_supercilii: 1, depressor_supercilii: 1, procerus: 1}
+  AU4: {corrugator_supercilii: 1, depressor_supercilii: 1, procerus: 1, orbicularis_oculi_superior: 1}
   AU5: {levator_palpebrae: 1, levator_palpebrae_fold: 1}
   AU6: {orbicularis_oculi_orbital: 1, malaris: 1, orbicularis_oculi_preseptal: 0.45, orbicularis_oculi_tarsal: 0.45}
   AU7: {orbicularis_oculi_preseptal: 1, orbicularis_oculi_tarsal: 1, orbicularis_oculi_lateral: 1}
@@ -32,7 +32,8 @@ channels:
         levator_labii_superioris: 0.2}
   AU10: {levator_labii_superioris: 1, levator_labii_superioris_lateral: 1}
   AU11: {zygomaticus_minor: 1}
-  AU12: {zygomaticus_major: 1, zygomaticus_major_cheek: 1, zygomaticus_major_upper_lip: 1, zygomaticus_major_lower_lip: 1}
+  AU12: {zygomaticus_major: 1, zygomaticus_major_cheek: 1, zygomaticus_major_upper_lip: 1,
+         zygomaticus_major_lower_lip: 1}
   AU13: {levator_anguli_oris: 1, levator_anguli_oris_cheek: 1}
   AU14: {buccinator: 1, buccinator_cheek: 1, buccinator_lips: 1}
   AU15: {depressor_anguli_oris: 1, depressor_anguli_oris_lateral: 1}
@@ -86,44 +87,46 @@ muscles:
   frontalis_temporal:
     linear: {attachment: [56, 72, -10], insertion: [44.8, 16.3, 6.3], zone: [22, 23, 26], pull: 7.1, on: off_lids}
   corrugator_supercilii:
-    linear: {attachment: [-17, 6, 37], insertion: [12.9, 21.4, 30.8], zone: [27, 26, 40], pull: 9.1, on: off_lids}
+    linear: {attachment: [-18, 1, 38], insertion: [16.7, 24.5, 28.2], zone: [33, 21, 43], pull: 7.5, on: off_lids}
   depressor_supercilii:
-    linear: {attachment: [25, -33, 15], insertion: [43.7, 23.2, 20.1], zone: [38, 36, 48], pull: 4.9, on: off_lids}
+    linear: {attachment: [30, -27, 13], insertion: [41.9, 22.6, 20.4], zone: [43, 29, 51], pull: 5.2, on: off_lids}
+  orbicularis_oculi_superior:
+    lid: {upper: 0.1, reach: 11.9}
   procerus:
-    linear: {attachment: [11, -38, 32], insertion: [18.2, 11.5, 25.8], zone: [26, 31, 33], pull: 7.9, on: off_lids}
+    linear: {attachment: [-8, -30, 39], insertion: [13.6, 13.9, 27.9], zone: [22, 23, 38], pull: 9.4, on: off_lids}
   # Eyes
   orbicularis_oculi_palpebral:
-    lid: {upper: 0.94, lower: 0.08, reach: 9.3}
+    lid: {upper: 0.94, lower: 0.08, reach: 9.2}
   orbicularis_oculi_fold:
-    linear: {attachment: [23, 9, 12], insertion: [18.3, 5.3, 5], zone: [28, 21, 17], pull: 9.6}
+    linear: {attachment: [23, 2, 12], insertion: [22.6, 7.7, 6.6], zone: [27, 11, 17], pull: 8.3}
   orbicularis_oculi_lacrimal:
-    linear: {attachment: [-1, -18, 11], insertion: [18.8, 2.4, 10.3], zone: [15, 19, 14], pull: 4.8}
+    linear: {attachment: [17, 10, 12], insertion: [11.9, 0.1, 3.8], zone: [11, 24, 19], pull: 7.1}
   orbicularis_oculi_raphe:
-    linear: {attachment: [45, -22, 0], insertion: [31.5, 6.5, 9.7], zone: [22, 26, 12], pull: 6}
+    linear: {attachment: [49, -9, 0], insertion: [34, 7.2, 9.6], zone: [15, 17, 12], pull: 5.9}
   levator_palpebrae:
-    lid: {upper: -0.14, lower: -0.03, reach: 11.3}
+    lid: {upper: -0.15, lower: -0.03, reach: 11.4}
   levator_palpebrae_fold:
-    linear: {attachment: [25, 53, 25], insertion: [29.9, 2.5, 13.9], zone: [41, 10, 14], pull: 2.7}
+    linear: {attachment: [25, 52, 26], insertion: [29.8, 2.4, 13.6], zone: [39, 10, 13], pull: 2.7}
   orbicularis_oculi_tarsal:
-    lid: {upper: 0.05, lower: 0.16, reach: 6.2}
+    lid: {upper: 0.04, lower: 0.19, reach: 7.8}
   orbicularis_oculi_preseptal:
-    sphincter: {centre: [29.1, 5.3, 12.3], zone: [36, 43, 11], squeeze: [-0.01, 0.17, -0.02], pout: -0.2, roll: -8}
+    sphincter: {centre: [29.2, 5.1, 12], zone: [39, 44, 11], squeeze: [-0.01, 0.14, -0.02], pout: -0.2, roll: -7}
   orbicularis_oculi_lateral:
-    linear: {attachment: [14, 12, 11], insertion: [48.6, -20, 14.5], zone: [34, 27, 31], pull: 5.2}
+    linear: {attachment: [15, 11, 11], insertion: [48.5, -20, 14.8], zone: [34, 27, 31], pull: 5.3}
   orbicularis_oculi_orbital:
-    sphincter: {centre: [36.2, -7.9, 4.2], zone: [32, 44, 46], squeeze: [0.09, 0.13, -0.16], pout: 1.5, roll: -12, on: off_lids}
+    sphincter: {centre: [36.1, -7.8, 4], zone: [32, 44, 46], squeeze: [0.09, 0.13, -0.17], pout: 1.4, roll: -12, on: off_lids}
   malaris:
-    linear: {attachment: [55, 38, -4], insertion: [47.3, -29.2, 5], zone: [38, 54, 61], pull: 11.3, on: off_lids}
+    linear: {attachment: [55, 38, -3], insertion: [47.4, -29.2, 5], zone: [38, 54, 61], pull: 11.3, on: off_lids}
   superior_rectus:
-    lid: {upper: -0.22, lower: 0.2, reach: 11.5}
+    lid: {upper: -0.23, lower: 0.21, reach: 11.4}
   superior_rectus_fold:
-    linear: {attachment: [29, 38, 23], insertion: [38.1, -10.6, 13.9], zone: [43, 41, 14], pull: 2.6}
+    linear: {attachment: [28, 38, 24], insertion: [36.2, -11.2, 13.4], zone: [39, 41, 13], pull: 2.6}
   inferior_rectus:
-    lid: {upper: 0.43, lower: -0.12}
+    lid: {upper: 0.58, lower: -0.12, reach: 8.9}
   inferior_rectus_canthi:
-    linear: {attachment: [36, -56, -20], insertion: [31.7, 2.9, 13.3], zone: [36, 13, 14], pull: 3.4}
+    linear: {attachment: [43, -20, -20], insertion: [31.8, 4.6, 10.4], zone: [24, 14, 13], pull: 3.5}
   inferior_rectus_fold:
-    linear: {attachment: [28, -44, 8], insertion: [31.2, -10, 14.5], zone: [19, 10, 24], pull: 1.7}
+    linear: {attachment: [29, -43, 8], insertion: [30.7, -9.2, 14.1], zone: [16, 12, 24], pull: 1.9}
   # Nose
   levator_labii_alaeque_nasi:
     linear: {attachment: [33, 6, 22], insertion: [21, -36.8, 30.9], zone: [26, 24, 27], pull: 8.4}
@@ -149,7 +152,7 @@ muscles:
   levator_labii_philtrum:
     linear: {attachment: [-4, -25, 30], insertion: [1.9, -58.8, 24.7], zone: [13, 19, 16], pull: 7, on: upper_lip}
   levator_labii_parting:
-    linear: {attachment: [12, -17, 21], insertion: [9.2, -59.1, 28.6], zone: [20, 19, 24], pull: 1.8, on: upper_lip}
+    linear: {attachment: [12, -17, 21], insertion: [9, -58.7, 28.6], zone: [19, 18, 26], pull: 1.8, on: upper_lip}
   zygomaticus_minor:
     linear: {attachment: [53, 9, 31], insertion: [22.6, -44.9, 22.3], zone: [21, 28, 38], pull: 3.7}
   levator_anguli_oris:
@@ -195,7 +198,7 @@ muscles:
   depressor_labii_inferioris_lateral:
     linear: {attachment: [24, -126, 27], insertion: [10.2, -69.9, 23.2], zone: [17, 44, 19], pull: 6.6, on: lower_lip}
   depressor_labii_parting:
-    linear: {attachment: [12, -102, 13], insertion: [9.2, -67.3, 26.9], zone: [17, 25, 23], pull: 3.8, on: lower_lip}
+    linear: {attachment: [12, -102, 13], insertion: [9.2, -67.3, 26.8], zone: [17, 25, 23], pull: 3.8, on: lower_lip}
   depressor_labii_stretch:
     linear: {attachment: [16, -97, 18], insertion: [4.2, -63.2, 27.2], zone: [16, 19, 23], pull: 4.7, on: lower_lip}
   mentalis:
@@ -207,7 +210,7 @@ muscles:
   mentalis_roll:
     swelling: {source: [16, -109, 14], centre: [6.1, -83.7, 16.1], zone: [22, 29, 15], push: 5.2, on: lower_lip}
   mentalis_seal:
-    linear: {attachment: [20, -17, 51], insertion: [9.3, -67.8, 26.2], zone: [48, 30, 39], pull: 20.1, on: lower_lip}
+    linear: {attachment: [20, -17, 51], insertion: [9.4, -67.7, 26.2], zone: [48, 30, 39], pull: 20.1, on: lower_lip}
   depressor_septi_nasi:
     linear: {attachment: [3, -75, 28], insertion: [3.9, -42.5, 33.1], zone: [29, 27, 30], pull: 0.5, on: upper_lip}
   platysma:
@@ -250,13 +253,13 @@ muscles:
   orbicularis_oris_meet_lower:
     linear: {attachment: [15, -37, 16], insertion: [5.7, -70.4, 25.3], zone: [27, 10, 19], pull: 1.3, on: lower_lip}
   orbicularis_oris_seal_upper:
-    linear: {attachment: [5, -102, 24], insertion: [1.2, -59.5, 28.5], zone: [20, 22, 31], pull: 6, on: upper_lip}
+    linear: {attachment: [5, -102, 24], insertion: [1.3, -59.6, 28.5], zone: [20, 22, 31], pull: 6, on: upper_lip}
   orbicularis_oris_seal_lower:
-    sphincter: {centre: [0, -61.2, 20.8], zone: [48, 29, 31], squeeze: [-0.17, 0.14, -0.5], pout: -0.7, roll: -61, on: lower_lip}
+    sphincter: {centre: [0, -61.2, 20.9], zone: [48, 29, 31], squeeze: [-0.16, 0.14, -0.5], pout: -0.7, roll: -60, on: lower_lip}
   orbicularis_oris_roll_upper:
     sphincter: {centre: [0, -57.8, 24.2], zone: [34, 20, 31], squeeze: [-0.16, 0.5, 0.23], pout: -10.9, roll: 47, on: upper_lip}
   orbicularis_oris_roll_lower:
-    sphincter: {centre: [0, -62.4, 23.5], zone: [35, 30, 25], squeeze: [-0.05, 0.27, 0.69], pout: -1.2, roll: -69, on: lower_lip}
+    sphincter: {centre: [0, -62.4, 23.5], zone: [35, 30, 25], squeeze: [-0.05, 0.27, 0.69], pout: -1.3, roll: -69, on: lower_lip}
   orbicularis_oris_hold:
     sphincter: {centre: [0, -63.8, 24], zone: [58, 34, 37], squeeze: [0.29, 0.09, -0.08], pout: 3.5, roll: -2}
   depressor_septi:

@@ -13,6 +13,8 @@ muscles:
     linear: {attachment: [0, 0, 32], insertion: [18, 19, 27], zone: [28, 25, 45], pull: 8, on: off_lids}
   depressor_supercilii:
     linear: {attachment: [20, -10, 22], insertion: [32, 17, 22], zone: [28, 20, 40], pull: 3, on: off_lids}
+  orbicularis_oculi_superior:
+    lid: {upper: 0.08, lower: 0, reach: 12}
   procerus:
     linear: {attachment: [3, -15, 36], insertion: [8, 16, 28], zone: [18, 22, 35], pull: 3, on: off_lids}
   # Eyes
