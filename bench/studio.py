@@ -33,6 +33,17 @@ _WATCH_FRAMES = """() => {
   addEventListener("pointermove", ({timeStamp}) => requestAnimationFrame(() =>
     setTimeout(() => lags.push(performance.now() - timeStamp))));
 }"""
+_TIME_HEAD = """async () => {
+  const { Head } = await import("/static/head.js");
+  document.querySelector("#head").remove();
+  const [head, times] = [new Head(document.body.appendChild(document.createElement("div"))), []];
+  await head.ready;
+  for (let step = 1; step <= 20; step++) {
+    const asked = performance.now();
+    times.push((await head.show({AU12: step / 20, head_yaw: step / 100})) - asked);
+  }
+  return times;
+}"""
 
 
 def measure() -> list[Figure]:
@@ -52,7 +63,17 @@ def measure() -> list[Figure]:
         page = cleanup.enter_context(chromium()).new_page(viewport={"width": 1366, "height": 720})
         page.goto(address)
         page.wait_for_selector("[data-drawn]")
-        return [idle, *_pad(graph, page), *_timeline(page)]
+        return [idle, *_pad(graph, page), *_timeline(page), _head(page, address)]
+
+
+def _head(page: Any, address: str) -> Figure:
+    def median_ms(painter: str) -> float:
+        page.goto(f"{address}face?painter={painter}")
+        return statistics.median(page.evaluate(_TIME_HEAD))
+
+    page.set_viewport_size({"width": 640, "height": 480})
+    plain, webgl = median_ms("plain"), median_ms("webgl")
+    return Figure("Pose to drawn head in a browser without a GPU, 640x480", plain, "ms", "software WebGL", webgl)
 
 
 def _cpu_percent(pid: int, seconds: float = 5.0) -> float:

@@ -118,7 +118,7 @@ def test_a_stalled_tab_lets_go_disturbs_nothing_and_gets_only_the_newest_frame(f
     until(other, lambda: face.pulse("jaw") == approx(1220 + 0.6 * 420, abs=4), "the robot to follow the other tab")
     tools.send("Debugger.resume")
     expect(page.locator('[data-channel="AU26"] .value')).to_have_text("0.60")
-    assert sum('"pose"' in text for text in received) <= 2
+    assert sum('"pose"' in text for text in received) <= 3  # one that waited, the newest, one on reconnecting
     expect(page.get_by_role("button", name="Let go")).to_be_disabled()
 
 

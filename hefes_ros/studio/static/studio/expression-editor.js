@@ -69,7 +69,8 @@ function slidersPanel({ link, setup, channels, portrait }, draft) {
 
   const starts = {
     ":rest": () => take({ ...BLANK }),
-    ":now": () => take({ pose: link.state.pose ?? {} }),
+    // Without gaze and head, or the expression would hold on to wherever the idle behaviour happened to look.
+    ":now": () => take({ pose: Object.fromEntries(Object.entries(link.state.pose ?? {}).filter(([name]) => channels.get(name).facial)) }),
     ":notation": async () => {
       const text = await askText("Start from FACS notation", "Notation", channels.notation(draft.value.pose) || "6+12C", "Use it");
       if (text) await take({ pose: (await call("expressions/resolve", { text })).pose });
