@@ -1,6 +1,7 @@
 """The pose that the presenter in use should have. Only the stimulus, and what the protocol admits, get into it."""
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -19,7 +20,7 @@ _STIMULUS = "experiment/stimulus"
 _BLINKS_PER_MINUTE = 17.0
 _PAD_SMOOTHING_S = 0.15
 _LID_LAG_S = 0.3
-_MOST_WAITING_MOODS = 64
+_MOOD_CHANGE_S = 0.5
 
 
 class Performer:
@@ -33,7 +34,8 @@ class Performer:
         self._blinks = Blinks(np.random.default_rng(protocol.design.seed), protocol.stage.body.lid_closing_s)
         self._due: deque[Request] = deque()
         self._sources: set[str] = set()
-        self._moods: deque[Request] = deque(maxlen=_MOST_WAITING_MOODS)
+        self._mood: tuple[float, ...] = ()
+        self._shown_mood = self._mood
         self._blinked_at = 0.0
         self._blink_ends_at = 0.0
         self.is_quiet = False
@@ -42,11 +44,10 @@ class Performer:
     def is_blinking(self) -> bool:
         return self._blinked_at < self._blink_ends_at
 
-    def offer(self, request: Request) -> None:
-        """Takes another node's request if it is a mood, and the protocol admits those."""
-        is_mood = request.priority == Priority.MOOD or request.mode == Mode.CANCEL
-        if "mood" in self._protocol.design.admit and is_mood and not request.source.startswith("behavior/"):
-            self._moods.append(replace(request, source=f"mood/{request.source}", start=None))
+    def feel(self, affect: Sequence[float]) -> None:
+        """The point of the emotional space that other nodes ask for, or none. It shows if the protocol admits mood."""
+        if "mood" in self._protocol.design.admit:
+            self._mood = tuple(affect)
 
     def present(self, trial: Trial, now: float) -> tuple[Floats | None, float]:
         """Returns the pose that it rises to, which a timeline lacks, and the seconds that this takes."""
@@ -81,8 +82,10 @@ class Performer:
         while self._due and start_of(self._due[0]) <= time:
             self._sources.add(self._due[0].source)
             self._arbiter.submit(self._due.popleft(), time)
-        while self._moods and not self.is_quiet:
-            self._arbiter.submit(self._moods.popleft(), time)
+        if self._mood != self._shown_mood and not self.is_quiet:
+            self._shown_mood, pose = self._mood, self.space.pose(*self._mood or (0.0, 0.0))
+            mood = Request("mood", names=self._channels.names, values=pose, priority=Priority.MOOD)
+            self._arbiter.submit(replace(mood, attack=_MOOD_CHANGE_S), time)
         if "blinks" in self._protocol.design.admit:
             for blink in self._blinks.plan(self._blinked_at, time, _BLINKS_PER_MINUTE):
                 if not self.is_quiet:

@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
@@ -20,8 +20,8 @@ from hefes_ros.experiment.protocol import AVATARS, MATCHED_AVATAR, OPERATOR
 from hefes_ros.experiment.session import Event, Session
 from hefes_ros.experiment.setup import Setup
 from hefes_ros.ros import qos
-from hefes_ros.ros.conversions import NANOSECONDS, request_from_message, to_stamp
-from hefes_ros.ros.experiment_face import SOURCE_PREFIX, FaceHold
+from hefes_ros.ros.conversions import NANOSECONDS, to_stamp
+from hefes_ros.ros.experiment_face import FaceHold
 from hefes_ros.ros.experiment_robot import RobotWatch
 from hefes_ros.ros.library import FaceParameters
 from hefes_ros.ros.parameters import declare
@@ -82,10 +82,8 @@ class ExperimentNode(Node):
             self,
             calibration.channels.names,
             on_fault=lambda text: session.set_fault("face", text, self.now()),
-            on_held=partial(setattr, session, "face_held_at"),
+            on_held=self._on_held,
         )
-        if "mood" in design.admit:
-            self.create_subscription(msg.MotionRequest, "request", self._on_request, qos.COMMANDS)
         self._pages = Pages(self, study.tokens(), head)
         self._desk = Desk(session, self._pages.send)
         resources.callback(self._pages.close)
@@ -133,9 +131,9 @@ class ExperimentNode(Node):
             self._desk.clock_stepped(self.now())
         self._face.show(self._desk.step(self.now()))
 
-    def _on_request(self, message: msg.MotionRequest) -> None:
-        if not message.source.startswith(SOURCE_PREFIX):
-            self._session.performer.offer(request_from_message(message, None))
+    def _on_held(self, stamp: float, affect: Sequence[float]) -> None:
+        self._session.face_held_at = stamp
+        self._session.performer.feel(affect)
 
     def _publish(self, event: Event) -> None:
         facts = {

@@ -15,7 +15,6 @@ from hefes_ros.facs.channels import Floats
 from hefes_ros.ros import qos
 from hefes_ros.ros.conversions import NANOSECONDS, from_stamp, request_to_message
 
-SOURCE_PREFIX = "experiment/"
 # Above EXPERIMENT, since an ADD request shows through all that lies below it.
 _PRIORITY = 255
 _SMOOTHING_S = 0.035
@@ -28,8 +27,13 @@ class FaceHold:
     """One stream over every channel. It names no expression, so nothing on the graph gives the answer away."""
 
     def __init__(
-        self, node: Node, names: Sequence[str], on_fault: Callable[[str], object], on_held: Callable[[float], object]
+        self,
+        node: Node,
+        names: Sequence[str],
+        on_fault: Callable[[str], object],
+        on_held: Callable[[float, Sequence[float]], object],
     ) -> None:
+        """`on_held` gets each time at which the face was held, and the feeling that others asked for beneath it."""
         self._names, self._on_fault, self._on_held = names, on_fault, on_held
         self._source, self._run_id = _new_source(), ""
         self._pose, self._sent_at = np.zeros(len(names)), -math.inf
@@ -65,8 +69,8 @@ class FaceHold:
             self._requests.publish(request_to_message(Request(old, mode=Mode.CANCEL)))
         else:
             self._on_fault("")
-            self._on_held(from_stamp(message.header.stamp) / NANOSECONDS)
+            self._on_held(from_stamp(message.header.stamp) / NANOSECONDS, message.affect)
 
 
 def _new_source() -> str:
-    return SOURCE_PREFIX + uuid.uuid4().hex[:8]
+    return f"experiment/{uuid.uuid4().hex[:8]}"

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import numpy as np
 import pytest
 from rclpy.qos import QoSProfile
-from support.experiment import EXAMPLE, Socket, links_of, protocol_file, rows_in, start_experiment
+from support.experiment import EXAMPLE, HEAD, Socket, links_of, protocol_file, rows_in, start_experiment
 from support.graph import hefes, wait_until
 
 from hefes_ros import msg
@@ -97,6 +97,24 @@ def test_it_owns_the_face_and_takes_it_back(graph):
     wait_until(lambda: "studio must not run" in str(operator.view["problems"]), "the studio to be noticed")
     assert process.stop() == 0
     assert "Traceback" not in process.output
+
+
+def test_an_admitted_mood_shows_and_a_jog_spoils_the_trial(graph):
+    duties = graph.record(msg.ServoDuty, "servo_duty", qos.STREAM_IN)
+    operator = seated(start_experiment(graph, protocol_file(graph.folder, PHASE, HEAD + "admit: mood")))
+    content = list(ROBOT.duty_us(Library().get("content").claim(ROBOT.channels)[0]).values())
+    with Face(graph.namespace) as face:
+        face.feel(0.8, 0.0)
+        wait_until(lambda: duties and np.allclose(duties[-1].duty_us, content, atol=2), "the mood")
+        operator.go()
+        operator.answer()
+        operator.go()
+        jogs = graph.publisher(msg.Jog, "jog", 10)
+        wait_until(lambda: jogs.publish(msg.Jog(names=["jaw"], positions=[1500.0])) or operator.view["notice"])
+    assert [(row(graph, n)["status"], row(graph, n)["reason"]) for n in (1, 2)] == [
+        ("valid", ""),
+        ("spoiled", "a servo is being jogged"),
+    ]
 
 
 def test_after_kill_9_it_resumes_and_a_second_process_is_refused(graph):

@@ -10,7 +10,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.experiment import DRAWING_S, HEAD, PAGE_EPOCH, ROBOT_LAG_S, Simulation, protocol_file
 
-from hefes_ros.animation.request import Priority, Request
 from hefes_ros.experiment.attempt import Kind
 from hefes_ros.facs.channels import STANDARD
 
@@ -81,8 +80,7 @@ def test_a_person_is_timed_by_the_prompt_and_the_mark_while_both_displays_rest(s
 @pytest.mark.parametrize("admitted", ["", "blinks", "mood"])
 def test_only_what_is_admitted_shows_and_only_on_the_display_in_use(start, presenter, admitted):
     study = start(f"presenters: {presenter}, stimuli: anger, ask: which", HEAD + f"admit: [{admitted}]")
-    study.session.performer.offer(Request("affect", names=["AU12"], values=[0.5], priority=Priority.MOOD))
-    study.session.performer.offer(Request("other", names=["AU9"], values=[0.5]))
+    study.session.performer.feel([0.8, 0.0])
     study.run(1)
     study.go()
     study.answer("anger", after=12)
@@ -90,7 +88,7 @@ def test_only_what_is_admitted_shows_and_only_on_the_display_in_use(start, prese
     robot = [dict(zip(STANDARD.names, pose, strict=True)) for pose in study.robot_poses]
     used, unused = (robot, study.avatar_poses) if presenter == "robot" else (study.avatar_poses, robot)
     moved = {name for pose in used for name, value in pose.items() if value}
-    assert ("AU43L" in moved, "AU12L" in moved, "AU9L" in moved) == (admitted == "blinks", admitted == "mood", False)
+    assert ("AU43L" in moved, "AU12L" in moved) == (admitted == "blinks", admitted == "mood")
     assert not any(pose.get("AU12L") for pose in used if pose.get("AU4L", 0) == 1)
     assert not any(any(pose.values()) for pose in unused)
     assert study.rows[0]["status"] == "valid"

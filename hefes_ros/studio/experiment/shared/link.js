@@ -1,10 +1,12 @@
 // A page's line to the experiment. Every time that it sends is on this page's clock, which the pings let the server read.
 
 const RETRY_MS = 700;
+const SILENCE_S = 5;
 
 export class Link {
   #socket; #handlers; #key;
   #status = { head: "" };
+  #silentSeconds = 0;
 
   // `handlers` has a function for each type of message, and `lost(text)`.
   constructor(handlers, key = "") {
@@ -12,6 +14,8 @@ export class Link {
     this.#key = key;
     document.addEventListener("visibilitychange", () => this.tell({}));
     this.#connect();
+    // A network that is gone closes no socket, and the page must not look alive.
+    setInterval(() => ++this.#silentSeconds > SILENCE_S && this.#reconnect(""), 1000);
   }
 
   send(type, fields = {}) {
@@ -38,13 +42,19 @@ export class Link {
     this.#socket.onopen = () => this.tell({});
     this.#socket.onmessage = ({ data }) => {
       const message = JSON.parse(data);
+      this.#silentSeconds = 0;
       if (message.type === "ping") this.send("pong", { sent: message.sent, at: performance.now() });
       else if (message.type === "refused") refusal = message.text;
       else this.#handlers[message.type]?.(message);
     };
-    this.#socket.onclose = () => {
-      this.#handlers.lost(refusal);
-      setTimeout(() => this.#connect(), RETRY_MS);
-    };
+    this.#socket.onclose = () => this.#reconnect(refusal);
+  }
+
+  #reconnect(refusal) {
+    this.#silentSeconds = 0;
+    this.#socket.onmessage = this.#socket.onclose = null;
+    this.#socket.close();
+    this.#handlers.lost(refusal);
+    setTimeout(() => this.#connect(), RETRY_MS);
   }
 }
