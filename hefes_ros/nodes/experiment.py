@@ -59,9 +59,9 @@ class ExperimentNode(Node):
 
     def _start(self, parameters: Parameters, resources: ExitStack) -> None:
         require_studio()
+        from hefes_ros.robot.inverse import ServoPose
         from hefes_ros.studio.experiment.head import ChosenHead
         from hefes_ros.studio.experiment.server import Pages
-        from hefes_ros.studio.servo_pose import ServoPose
 
         if self.get_parameter("use_sim_time").value:
             raise HefesError("an experiment times people, so it cannot run on simulated time")

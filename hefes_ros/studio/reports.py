@@ -11,8 +11,8 @@ from hefes_ros.animation.request import Mode, Priority
 from hefes_ros.facs.channels import STANDARD, Floats
 from hefes_ros.robot.calibration import Calibration
 from hefes_ros.robot.drivers import MICROSECONDS
+from hefes_ros.robot.inverse import ServoPose
 from hefes_ros.studio.face import Seen
-from hefes_ros.studio.servo_pose import ServoPose
 
 SILENCE_S = 2.0
 _STALE_PULSES_S = 0.7

@@ -10,9 +10,9 @@ from support.simulation import simulate
 from hefes_ros.base.errors import HefesError
 from hefes_ros.base.files import config_file
 from hefes_ros.robot.calibration_file import read_calibration
+from hefes_ros.robot.inverse import ServoPose
 from hefes_ros.studio import charts
 from hefes_ros.studio.documents import text_of
-from hefes_ros.studio.servo_pose import ServoPose
 from hefes_ros.studio.shelf import Shelf, WouldOverwrite
 from hefes_ros.synthesis.library import Library
 from hefes_ros.timeline.playback import Playback

@@ -19,7 +19,7 @@ from hefes_ros.experiment.desk import Desk
 from hefes_ros.experiment.displays import Displays
 from hefes_ros.experiment.session import Session
 from hefes_ros.experiment.setup import Setup
-from hefes_ros.studio.servo_pose import ServoPose
+from hefes_ros.robot.inverse import ServoPose
 from support.graph import wait_until
 
 EXAMPLE = str(config_file("robots/example.yaml"))
