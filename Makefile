@@ -11,6 +11,7 @@ unexport CMAKE_PREFIX_PATH PYTHONPATH LD_LIBRARY_PATH _ROS_WHEELS_BOOTSTRAP_COMP
 .PHONY: run test lint bench setup clean
 
 run: setup
+	-@$(BIN)/hefes head fetch
 	@exec $(BIN)/hefes up sim --demo
 
 test: lint

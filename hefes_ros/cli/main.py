@@ -20,9 +20,9 @@ COMMANDS = {
     "experiment": "run a study from its protocol, or check the protocol",
     "report": "make tables and plots of a study's results",
     "pose": "print the action units and pulses of an expression",
-    "render": "draw an expression on the avatar",
+    "render": "draw an expression or a timeline on the avatar",
     "convert": "convert a recording or a timeline to another format",
-    "head": "fetch and build the avatar's head",
+    "head": "list, fetch, check and export the avatar's heads",
     "library": "list, save, delete and export expressions",
     "plot": "draw a channel over the emotional space",
     "grid": "export the emotional space as the paper's 21x21 grid",
@@ -35,6 +35,7 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the arrays are small, and idle workers spin
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     parser = argparse.ArgumentParser(prog="hefes", description="The facial expression engine for ROS 2.")

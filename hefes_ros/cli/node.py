@@ -1,7 +1,6 @@
 """`hefes node NAME --ros-args ...`, the same program as `ros2 run hefes_ros NAME`."""
 
 import argparse
-import os
 import pkgutil
 from importlib import import_module
 
@@ -22,7 +21,6 @@ def run(arguments: argparse.Namespace) -> None:
         if name not in NODE_NAMES:
             raise HefesError(f"unknown node {quoted(name)}; {suggestion(name, NODE_NAMES)}")
     keep_local_by_default()
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the arrays are small, and idle workers spin
     from hefes_ros.ros.process import run_nodes
 
     factories = [import_module(f"hefes_ros.nodes.{name}").create for name in arguments.names]

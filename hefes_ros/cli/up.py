@@ -8,7 +8,7 @@ import yaml
 
 from hefes_ros.base.discovery import describe_reach, keep_local_by_default
 from hefes_ros.base.signals import stop_on_signals
-from hefes_ros.pipeline.plan import ARGUMENTS, plan_pipeline
+from hefes_ros.pipeline.plan import ARGUMENTS, Pipeline, plan_pipeline
 from hefes_ros.pipeline.supervisor import Supervisor
 
 
@@ -27,23 +27,22 @@ def add_pipeline_options(parser: argparse.ArgumentParser, arguments: dict[str, t
     )
 
 
-def run(arguments: argparse.Namespace) -> None:
+def announced_pipeline(name: str, arguments: argparse.Namespace) -> Pipeline:
     keep_local_by_default()
-    pipeline = plan_pipeline(arguments.pipeline, vars(arguments), dict(arguments.set))
-    print(
-        f"Starting {arguments.pipeline} under {pipeline.namespace}. Ctrl-C stops it.",
-        describe_reach(),
-        sep="\n",
-        flush=True,
-    )
+    pipeline = plan_pipeline(name, vars(arguments), dict(arguments.set))
+    print(f"Starting {name} under {pipeline.namespace}. Ctrl-C stops it.", describe_reach(), sep="\n", flush=True)
+    return pipeline
+
+
+def run(arguments: argparse.Namespace) -> None:
+    pipeline = announced_pipeline(arguments.pipeline, arguments)
     with stop_on_signals() as stop, Supervisor(pipeline) as supervisor:
         if not arguments.demo:
             supervisor.watch(stop)
             return
         from hefes_ros.cli.demo import demonstrate
 
-        has_avatar = "avatar_display" in pipeline.parameters
-        demonstration = threading.Thread(target=demonstrate, args=(pipeline.namespace, has_avatar, stop))
+        demonstration = threading.Thread(target=demonstrate, args=(pipeline.namespace, stop))
         demonstration.start()
         try:
             supervisor.watch(stop)
