@@ -5,14 +5,13 @@ import shlex
 import sys
 from pathlib import Path
 
-from hefes_ros.base.discovery import describe_reach, keep_local_by_default
 from hefes_ros.base.errors import FileError, HefesError, quoted, suggestion
 from hefes_ros.base.files import config_file, write_atomically
 from hefes_ros.base.signals import stop_on_signals
-from hefes_ros.cli.up import add_pipeline_options
+from hefes_ros.cli.up import add_pipeline_options, announced_pipeline
 from hefes_ros.experiment import overview
 from hefes_ros.experiment.setup import Setup
-from hefes_ros.pipeline.plan import arguments_of, plan_pipeline
+from hefes_ros.pipeline.plan import arguments_of
 from hefes_ros.pipeline.supervisor import Supervisor
 
 
@@ -32,16 +31,10 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.check or arguments.copy or arguments.schedule is not None:
         _inspect(arguments)
         return
-    keep_local_by_default()
-    pipeline = plan_pipeline("experiment", vars(arguments), dict(arguments.set))
-    print(
-        f"Starting the experiment under {pipeline.namespace}. Ctrl-C stops it, and the same command resumes it.",
-        describe_reach(),
-        sep="\n",
-        flush=True,
-    )
+    pipeline = announced_pipeline("experiment", arguments)
     with stop_on_signals() as stop, Supervisor(pipeline) as supervisor:
         supervisor.watch(stop)
+    print("The same command resumes the study.")
     print(f"For tables and plots: hefes report {shlex.quote(pipeline.parameters['experiment']['results'])}")
 
 

@@ -35,7 +35,7 @@ class Performer:
         self._due: deque[Request] = deque()
         self._sources: set[str] = set()
         self._mood: tuple[float, ...] = ()
-        self._shown_mood = self._mood
+        self._shown_mood: tuple[float, ...] = ()
         self._blinked_at = 0.0
         self._blink_ends_at = 0.0
         self.is_quiet = False

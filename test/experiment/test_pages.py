@@ -79,7 +79,8 @@ def test_a_whole_study(graph, open_page):
     operator.click("#estop")
     until(operator, lambda: stops[-1].data, "the robot to stop")
     expect(operator.locator("#go")).to_be_disabled()
-    operator.click("#reset")
+    # A press straight after another is taken for a double click.
+    until(operator, lambda: operator.evaluate("document.getElementById('reset').click()") or not stops[-1].data)
     start(2)
     press(participant, MARKUP)
     press(operator, "wrong")

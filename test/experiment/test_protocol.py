@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -128,3 +129,11 @@ def test_checking_starts_and_writes_nothing_and_warns_of_imbalance(tmp_path):
     assert "and a has" not in result.stdout
     assert "exists already" in hefes("experiment", "paper", "--copy", path).stderr
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_the_manuals_example_and_every_shipped_protocol_are_valid(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs/experiments.md").read_text()
+    (tmp_path / "example.yaml").write_text(manual.partition("```yaml\n")[2].partition("```")[0])
+    for name, trials in {str(tmp_path / "example.yaml"): 6, "paper": 19, "presenters": 38}.items():
+        protocol = Setup.read(name, EXAMPLE).protocol
+        assert {len(schedule(protocol.design, each)) for each in protocol.participants.values()} == {trials}

@@ -120,7 +120,7 @@ function lost(text) {
   document.body.dataset.state = "lost";
 }
 
-// Buttons take each other's places, so the second half of a double click must not change the results.
+// Buttons take each other's places, so the second half of a double click must not change results or end a stop.
 let pressedAt = -Infinity;
 const ifDeliberate = (type, fields) => (at) => at - pressedAt > DOUBLE_CLICK_MS && link.send(type, fields());
 
@@ -129,7 +129,7 @@ const actions = {
   mark: (at) => link.send("mark", { cue: view.prompt, at }),
   end_play: () => link.send("end_play"),
   pause: () => link.send("pause"),
-  reset: () => link.send("estop_reset"),
+  reset: ifDeliberate("estop_reset", () => ({})),
   estop: () => link.send("estop"),
   skip: ifDeliberate("skip", () => ({ trial: view.trial?.number })),
   void: ifDeliberate("void", () => ({})),
@@ -138,7 +138,7 @@ const actions = {
 for (const [id, act] of Object.entries(actions)) {
   onPress(byId(id), (at) => {
     act(at);
-    pressedAt = at;
+    if (at - pressedAt > DOUBLE_CLICK_MS) pressedAt = at;
   });
 }
 byId("estop").addEventListener("pointerdown", actions.estop);
