@@ -24,12 +24,10 @@ class _Stopped(Exception):
 
 
 def demonstrate(namespace: str, stop: threading.Event) -> None:
-    addresses: list[str] = []
+    addresses: list[String] = []
     try:
         with Face(namespace, source="demo", timeout=0.5) as face, BackgroundNode("hefes_demo", namespace) as ros:
-            ros.node.create_subscription(
-                String, "studio/address", lambda text: addresses.append(text.data), qos.LATCHED
-            )
+            ros.node.create_subscription(String, "studio/address", addresses.append, qos.LATCHED)
             _wait_for_face(face, stop)
             _perform(face, stop)
     except _Stopped:
@@ -41,7 +39,8 @@ def demonstrate(namespace: str, stop: threading.Event) -> None:
     hefes = "hefes" if shutil.which("hefes") else os.path.relpath(Path(sys.executable).with_name("hefes"))
     where = "" if namespace == "/face" else f" --namespace {namespace}"
     print(f"The face is yours. In another terminal, try:\n  {hefes} send happiness{where}\n  {hefes} watch{where}")
-    print(f"Or open the studio, and drag on its pad: {addresses[-1]}" if any(addresses) else "", flush=True)
+    address = addresses[-1].data if addresses else ""
+    print(f"Or open the studio, and drag on its pad: {address}" if address else "", flush=True)
 
 
 def _wait_for_face(face: Face, stop: threading.Event) -> None:

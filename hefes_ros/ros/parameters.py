@@ -58,5 +58,5 @@ def typed_value(field: Field, value: Any) -> Any:
         wanted = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}[expected]
         raise HefesError(f"{field.name}: expected {wanted}, not {value!r}")
     if field.metadata["choices"] and value not in field.metadata["choices"]:
-        return value.strip().lower()
+        return str(value).strip().lower()
     return value

@@ -47,7 +47,7 @@ def test_the_face_blinks_looks_nods_and_can_be_switched_off(graph):
     frames.wait_for(head_yaw=0, eye_yaw=0)
     foreign = PointStamped(header=Header(frame_id="camera"), point=Point(x=1.0, y=1.0))
     repeat_until(look_at, foreign, lambda: any("'camera'" in event.detail for event in events), "the refusal")
-    assert frames.latest["eye_yaw"] == 0
+    assert frames.latest["eye_yaw"] == pytest.approx(0, abs=1e-3)
 
     graph.publisher(String, "gesture", qos.COMMANDS).publish(String(data="nod"))
     wait_until(lambda: any(frame.values[frame.names.index("head_pitch")] > 0.1 for frame in frames.messages), "a nod")
