@@ -81,7 +81,7 @@ def _beside_pbd(face, poses, ours_ms, error_mm) -> list[Figure]:
     if find_spec("pypbd") is None:
         cure = "pip install --target build/peers pyPBD, and put build/peers on PYTHONPATH"
         return [Figure(f"Physical skin beside pyPBD: skipped; {cure}", ours_ms, "ms")]
-    from bench.skin_pbd import Peer
+    from bench.skin_pbd import LENIENCE, Peer
 
     anatomy, full = face.parts.anatomy, face.mesh
     bedding = replace(anatomy.bedding(), fibres=0.0, on_bone=0.0)
@@ -90,7 +90,7 @@ def _beside_pbd(face, poses, ours_ms, error_mm) -> list[Figure]:
     face.mesh, figures = full, []
     for label, most_mm, goal in (
         ("at equal error", error_mm, "ratio 1/3 or less"),
-        ("allowed 0.2 mm", MOST_ERROR_MM, ""),
+        ("allowed 0.2 mm", MOST_ERROR_MM / LENIENCE, ""),
     ):
         found = peer.fastest(lambda motion: rms(motion, converged), most_mm, lambda step: frame_ms(step, range(10), 5))
         if found is None:

@@ -13,7 +13,9 @@ import numpy as np
 
 os.environ["OMP_NUM_THREADS"] = "1"
 
+GRAVITY = np.array([0.0, -9.81, 0.0])  # pyPBD's own, which the ties take off again
 MOST_SUBSTEPS = 400
+LENIENCE = 1.1  # an error within a tenth of ours counts as equal
 
 
 class Peer:
@@ -46,13 +48,13 @@ class Peer:
                     break
                 if settings not in self._errors:
                     self._errors[settings] = error_of(self._motion(*settings))
-                if (error := self._errors[settings]) <= most_error:
+                if (error := self._errors[settings]) <= LENIENCE * most_error:
                     text = f"pyPBD, {substeps} substeps x {iterations}, velocities of order {order}, {error:.4f} mm"
                     found.append((taken, text))
                 # Its error falls no faster than its substep does, so no count below `needed` can serve.
                 needed = math.ceil(substeps * error / most_error)
                 is_too_slow = found and taken * needed / (substeps + 1) > min(found)[0]
-                if error <= most_error or error >= last_error or is_too_slow:
+                if error <= LENIENCE * most_error or error >= last_error or is_too_slow:
                     break
                 substeps, last_error = min(needed, 4 * substeps), error
         return min(found, default=None)
@@ -85,7 +87,7 @@ class Peer:
             travel, goal = face.loads(pose)
             bones = masses.jaw_share[:, None] * (rest @ face.swing_jaw(goal, self._frame_s, substeps).swapaxes(1, 2))
             for before, after in pairwise(bones):
-                ties = (hold * (after + travel) + drag * (skin + after - before)) / (hold + drag)
+                ties = (hold * (after + travel) + drag * (skin + after - before) - GRAVITY) / (hold + drag)
                 for index, tie in enumerate(ties, self._count):
                     self._particles.setPosition(index, tie)
                 self._stepper.step(self._model)

@@ -47,7 +47,7 @@ def test_a_sphincter_draws_a_ring_in():
 
 
 def test_an_edited_rig_takes_effect(head, skin, edited):
-    halved = PhysicalSkin(head, edited("AU11: {zygomaticus_minor: 1}", "au11: {zygomaticus_minor: 0.5}"))
+    halved = PhysicalSkin(head, edited("AU11: {zygomaticus_minor: 1}", "au11: {Zygomaticus_Minor: 0.5}"))
     assert np.array_equal(halved.settle({"AU11": 1}), skin.settle({"AU11": 0.5}))
 
 

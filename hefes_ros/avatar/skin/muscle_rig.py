@@ -102,9 +102,10 @@ def _gains(channels: Field, names: list[str]) -> Array:
 
 
 def _find(name: str, names: list[str], place: Field) -> int:
-    if name not in names:
+    folded = [known.casefold() for known in names]
+    if name.casefold() not in folded:
         raise place.error(f"unknown muscle {quoted(name)}; {suggestion(name, names)}")
-    return names.index(name)
+    return names.index(name) if name in names else folded.index(name.casefold())
 
 
 def _muscle(entry: Field) -> Muscle:
