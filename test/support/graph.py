@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import math
 import os
 import signal
 import subprocess
@@ -12,6 +13,7 @@ import uuid
 
 HEFES = [sys.executable, "-m", "hefes_ros.cli"]
 PATIENCE_S = 40  # only ever spent on a failure
+_MEETING_S, _LOST_AFTER_S = 0.25, 8
 
 
 def wait_until(condition, what="the condition", timeout_s=PATIENCE_S):
@@ -112,11 +114,21 @@ class Graph:
 
     def call(self, kind, service, request=None):
         client = next((known for known in self.node.clients if known.srv_name == service), None)
+        is_new = client is None
         client = client or self.node.create_client(kind, service)
         wait_until(client.service_is_ready, f"the service {service}")
-        future = client.call_async(request or kind.Request())
-        wait_until(future.done, f"an answer from {service}")
-        return future.result()
+        # DDS tells the client first that they have met. Until it has told the server, answers are lost.
+        time.sleep(_MEETING_S * is_new)
+        futures, asked_at = [], -math.inf
+
+        def answered():
+            nonlocal asked_at
+            if time.monotonic() - asked_at > _LOST_AFTER_S:
+                futures.append(client.call_async(request or kind.Request()))
+                asked_at = time.monotonic()
+            return next((future for future in futures if future.done()), None)
+
+        return wait_until(answered, f"an answer from {service}").result()
 
 
 def _as_yaml(value):
