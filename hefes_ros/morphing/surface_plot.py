@@ -23,7 +23,9 @@ def plot_surface(
     figure.suptitle(title if dominance is None else f"{title}, at dominance {dominance:g}", parse_math=False)
 
     surface = figure.add_subplot(1, 2, 1, projection="3d")
-    surface.plot_surface(valences, arousals, heights, cmap="viridis", rstride=1, cstride=1, linewidth=0, antialiased=False)
+    surface.plot_surface(
+        valences, arousals, heights, cmap="viridis", rstride=1, cstride=1, linewidth=0, antialiased=False
+    )
     ticks = np.linspace(-1, 1, 5)
     surface.set(xlabel="valence", ylabel="arousal", xticks=ticks, yticks=ticks)
     surface.view_init(elev=35, azim=-65)

@@ -7,6 +7,7 @@ from hefes_ros.avatar.identities import read_identities
 from hefes_ros.avatar.makehuman.parts import Obstacle
 from hefes_ros.facs.channels import STANDARD
 from hefes_ros.formats.heads import load_head
+from hefes_ros.synthesis.library import Library
 
 FORWARD = np.array([0.0, 0.0, 1.0])
 
@@ -31,6 +32,18 @@ def test_lids_open_and_shut(head):
     upper_face = [channel.region in ("brows", "lids", "cheeks", "nose", "eyes") for channel in STANDARD.channels]
     for extremes in [0, *np.random.default_rng(0).choice([-1.0, 1.0], (4, len(STANDARD)))]:
         assert not uncovered(head, np.multiply(extremes, upper_face) + STANDARD.pose({"AU43": 2}), is_eye).any()
+
+
+def test_no_eyeball_shows_through_the_skin_under_the_eye(head):
+    corners = head.triangles[head.tissue[head.triangles[:, 0]] == Tissue.LEFT_EYE]
+    squints = [{"AU6": 1, "AU7": 1, "AU9": 1, "AU10": 1, "AU12": 1, "eye_pitch": pitch} for pitch in (-0.4, 0, 0.4)]
+    for pose in [*squints, *(Library().get(name).action_units for name in ("happy", "angry", "disgusted"))]:
+        points = head.vertices(pose)
+        ball = np.concatenate([points[corners].mean(axis=1), points[np.unique(corners)]])
+        margin = points[head.margins["lower_lid_left"]]
+        is_under = ball[:, 1] < np.interp(ball[:, 0], margin[:, 0], margin[:, 1]) - 0.002
+        is_under &= (ball[:, 0] > margin[1, 0]) & (ball[:, 0] < margin[-2, 0])
+        assert skin_of(head, points).blocks(ball[is_under], FORWARD).all(), pose
 
 
 def test_lashes_stay_out_of_the_skin(head):

@@ -1,7 +1,7 @@
 """The head and shoulders of MakeHuman's body, with the shapes that the rig file asks for."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,10 +10,13 @@ from hefes_ros.avatar.identities import Identity
 from hefes_ros.avatar.makehuman.source import LID_LOOP, LIP_LOOP, Source
 from hefes_ros.avatar.rig import HALF, Rig, matching, read_rig
 from hefes_ros.base.yaml_file import Field
+from hefes_ros.facs.channels import STANDARD
 
 MIRROR = np.array([-1.0, 1.0, 1.0])
 _LOWEST_MM = -235.0
 _LID_OVERLAP_MM = 0.9  # smoothing draws the margins apart a little
+_SQUINT = {"AU6": 1, "AU7": 1, "AU9": 1, "AU10": 1, "AU12": 1, "eye_pitch": -0.4}
+_SKIN_OVER_EYE_MM = 1.6
 
 
 @dataclass(frozen=True)
@@ -74,7 +77,7 @@ def build_cage(source: Source, file: dict[str, Field], identity: Identity) -> Ca
         if half:
             offsets = offsets * ramp(-7, 7, points[:, :1] * (1 if half == "L" else -1))
         shapes.append((offsets * (np.abs(offsets).max(axis=1, keepdims=True) > 0.02))[kept])
-    return Cage(
+    cage = Cage(
         rig,
         points[kept],
         reference[kept],
@@ -89,6 +92,7 @@ def build_cage(source: Source, file: dict[str, Field], identity: Identity) -> Ca
         eye_centres=eye_centres,
         eye_radius=float(np.ptp(eyeball[:, 0]) / 2),
     )
+    return replace(cage, shapes=_over_the_eyeballs(cage)) if identity.targets else cage
 
 
 def _shaped(source: Source, targets: Mapping[str, float], file: dict[str, Field]) -> Array:
@@ -120,6 +124,23 @@ def _awake(points: Array, reference: Array, source: Source, margins: dict[str, A
         now, lifted, goal = (extreme(at[margins[f"{lid}_lid_left"], 1]) for at in (points, points + lift, reference))
         points = points + lift * np.clip((share * size * goal - now) / (lifted - now), 0.0, 0.8)
     return points
+
+
+def _over_the_eyeballs(cage: Cage) -> Array:
+    """The shapes that lift the cheek were made for the default head. On others they must ride forward over the eye."""
+    weights = cage.rig.weights(STANDARD.pose(_SQUINT))
+    x, y, z = (cage.points - np.sign(cage.points[:, :1]) * np.abs(cage.eye_centres[0])).T
+    margin = cage.points[cage.margins["lower_lid_left"]]
+    is_under_eye = (y < np.interp(np.abs(cage.points[:, 0]), margin[:, 0], margin[:, 1]) - 1.0) & (z > 3)
+    at_rest = np.column_stack([x, y, z])
+    radii = np.minimum(np.linalg.norm(at_rest, axis=1) + 0.5, cage.eye_radius + _SKIN_OVER_EYE_MM)
+    squint, forward = np.tensordot(weights, cage.shapes, 1), np.zeros(len(x))
+    for share in (0.5, 0.75, 1.0):
+        x, y, z = (at_rest + share * squint).T
+        surface = np.sqrt(np.maximum(radii**2 - x**2 - y**2, 0.0))
+        forward = np.maximum(forward, (surface - z) / share * is_under_eye)
+    moves = np.linalg.norm(cage.shapes, axis=2) * (weights > 0)[:, None]
+    return cage.shapes + (forward * moves / np.maximum(weights @ moves, 1.0))[..., None] * (0, 0, 1)
 
 
 def numbers(field: Field) -> Array:
