@@ -7,6 +7,10 @@ On the WebSocket `/head`, the server sends `{"status"}` while it loads, then `{"
 It answers each `{"names", "values"}` with int16 positions and then uint8 sRGB colours, both as wrapping differences
 from the frame before, which compress well. A last byte tells whether the skin is still moving, so that the same pose
 should be asked for again. `{"error"}` stands in for any answer that cannot be given.
+
+A page that can light the head itself opens `/head?look`. If the model has a look, `{"model"}` then tells of it and
+`Look.fixed` follows the triangles. In a frame, `Look.shade`'s six values stand in for each colour, and
+`Look.settings` comes before the last byte.
 """
 
 import asyncio
@@ -14,8 +18,8 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import lru_cache, partial
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -31,6 +35,7 @@ from hefes_ros.studio.web import json_object, open_socket
 if TYPE_CHECKING:
     from hefes_ros.avatar.head import Head
     from hefes_ros.avatar.moving_skin import MovingSkin
+    from hefes_ros.studio.head_look import Look
 
 _STEPS = 32767
 _FIRST_STEP_S = 1 / 30
@@ -45,6 +50,7 @@ class Model:
     triangles: np.ndarray
     shade: Callable[[Floats, np.ndarray | None], Frame]  # points and sRGB colours in 0..1, for a pose and cage offsets
     new_skin: Callable[[], "MovingSkin"] | None = None  # for a skin with a state, of which each page needs its own
+    look: Callable[[], "Look"] | None = None  # made when a page first asks for it
 
 
 def model_of(head: "Head", skin: str = "blendshape") -> Model:
@@ -58,9 +64,12 @@ def model_of(head: "Head", skin: str = "blendshape") -> Model:
 
 
 def load_model(progress: Progress, name: str = "", skin: str = "blendshape") -> Model:
-    from hefes_ros.formats.heads import load_head
+    from hefes_ros.avatar.identities import read_identities
+    from hefes_ros.formats.heads import identity_named, load_head
+    from hefes_ros.studio.head_look import Look
 
-    return model_of(load_head(name, progress), skin)
+    head, identity = load_head(name, progress), read_identities().get(identity_named(name))
+    return replace(model_of(head, skin), look=cache(partial(Look, head, identity, skin)))
 
 
 class HeadStream:
@@ -71,9 +80,9 @@ class HeadStream:
         self._model: Model | None = None
         self._status, self._problem = "Loading the head...", ""
         self._loader: threading.Thread | None = None
-        self._shading = threading.Lock()
+        self._shading, self._baking = threading.Lock(), threading.Lock()
         # Pages that show the same pose share the work.
-        self._frame = lru_cache(maxsize=4)(lambda pose: self._shade(np.frombuffer(pose)))
+        self._frame = lru_cache(maxsize=4)(lambda look, pose: self._shade(look, np.frombuffer(pose)))
 
     def add_to(self, app: web.Application) -> None:
         app.router.add_get("/head", self._serve)
@@ -82,7 +91,8 @@ class HeadStream:
         peer = await open_socket(request)
         with suppress(ConnectionError):
             if model := await self._wait_for_model(peer):
-                await self._stream(peer, model)
+                look = await asyncio.to_thread(self._look_of, model) if "look" in request.query else None
+                await self._stream(peer, model, look)
         return peer
 
     async def _wait_for_model(self, peer: web.WebSocketResponse) -> Model | None:
@@ -107,13 +117,18 @@ class HeadStream:
             self._reach_m = 2 * float(np.abs(model.points).max())
             self._model = model
 
-    async def _stream(self, peer: web.WebSocketResponse, model: Model) -> None:
+    def _look_of(self, model: Model) -> "Look | None":
+        with self._baking:
+            return model.look() if model.look else None
+
+    async def _stream(self, peer: web.WebSocketResponse, model: Model, look: "Look | None") -> None:
         skin = await asyncio.to_thread(model.new_skin) if model.new_skin else None
         top_m = float(model.points[:, 1].max())
         facts = {"vertices": len(model.points), "reach": self._reach_m, "top": top_m, "background": BACKGROUND}
-        await peer.send_json({"model": facts})
-        await peer.send_bytes(model.triangles.astype("<u4").tobytes())
-        last: Frame = np.zeros(model.points.shape, "<i2"), np.zeros(model.points.shape, np.uint8)
+        counts = {"triangles": len(model.triangles), "look": look.facts if look else None}
+        await peer.send_json({"model": facts | counts})
+        await peer.send_bytes(model.triangles.astype("<u4").tobytes() + (look.fixed if look else b""))
+        last: Frame = np.zeros(1, "<i2"), np.zeros(1, np.uint8)
         last_at = time.monotonic()
         async for message in peer:
             try:
@@ -124,17 +139,19 @@ class HeadStream:
             elapsed_s, last_at = time.monotonic() - last_at, time.monotonic()
             if skin:  # time spent at rest must not count, or the skin would be past its follow-through at once
                 step_s = min(elapsed_s, _FIRST_STEP_S) if skin.is_at_rest else elapsed_s
-                frame = await asyncio.to_thread(self._shade, pose, await asyncio.to_thread(skin.step, pose, step_s))
+                offsets = await asyncio.to_thread(skin.step, pose, step_s)
+                frame = await asyncio.to_thread(self._shade, look, pose, offsets)
             else:
-                frame = await asyncio.to_thread(self._frame, pose.tobytes())
+                frame = await asyncio.to_thread(self._frame, look, pose.tobytes())
             changes = [(new - old).tobytes() for new, old in zip(frame, last, strict=True)]
-            await peer.send_bytes(b"".join([*changes, bytes([bool(skin and not skin.is_at_rest)])]))
+            settings = look.settings(pose) if look else b""
+            await peer.send_bytes(b"".join([*changes, settings, bytes([bool(skin and not skin.is_at_rest)])]))
             last = frame
 
-    def _shade(self, pose: Floats, offsets: np.ndarray | None = None) -> Frame:
+    def _shade(self, look: "Look | None", pose: Floats, offsets: np.ndarray | None = None) -> Frame:
         assert self._model
         with self._shading:
-            points, colours = self._model.shade(pose, offsets)
+            points, colours = (look or self._model).shade(pose, offsets)
         positions = np.rint(points * np.float32(_STEPS / self._reach_m)).astype("<i2", order="C")
         return positions, (colours * np.float32(255) + np.float32(0.5)).astype(np.uint8, order="C")
 

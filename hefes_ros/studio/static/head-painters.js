@@ -23,14 +23,16 @@ function hasGraphicsCard() {
 class WebGlPainter {
   #renderer = new THREE.WebGLRenderer({ antialias: true });
   canvas = this.#renderer.domElement;
+  canLight = new URLSearchParams(location.search).get("look") !== "simple";
 
   constructor() {
     this.#renderer.outputColorSpace = THREE.LinearSRGBColorSpace;
   }
 
-  async paint(scene, camera, width, height) {
+  async paint(scene, camera, width, height, look) {
     const [wide, high] = [width, height].map((side) => Math.round(side * Math.min(devicePixelRatio, 2)));
     if (wide !== this.canvas.width || high !== this.canvas.height) this.#renderer.setSize(wide, high, false);
+    look?.castShadows(this.#renderer, camera);
     this.#renderer.render(scene, camera);
     const gl = this.#renderer.getContext();
     const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
@@ -52,6 +54,7 @@ class PlainPainter {
   #worker = new Worker(new URL("head-raster.js", import.meta.url), { type: "module" });
   #triangles;
   canvas = document.createElement("canvas");
+  canLight = false;
 
   async paint(scene, camera, shownWidth, shownHeight) {
     const [{ geometry, scale }] = scene.children;

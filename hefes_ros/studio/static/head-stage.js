@@ -1,6 +1,7 @@
-// The three.js scene of head.js: a mesh with vertex colours, framed as the avatar's own pictures are.
+// The three.js scene of head.js: a mesh with vertex colours or a Look, framed as the avatar's own pictures are.
 
 import { OrbitControls, THREE } from "/three.js";
+import { Look } from "./head-look.js";
 import { bestPainter } from "./head-painters.js";
 
 const DISTANCE_M = 0.9;
@@ -16,9 +17,10 @@ export class Stage {
   #painter = bestPainter();
   #scene = new THREE.Scene();
   #camera = new THREE.PerspectiveCamera(20, 1, 0.1, 4);
-  #mesh = new THREE.Mesh(undefined, new THREE.MeshBasicMaterial({ vertexColors: true }));
+  #shaded = new THREE.MeshBasicMaterial({ vertexColors: true });
+  #mesh = new THREE.Mesh(undefined, this.#shaded);
   #sizeWatcher = new ResizeObserver(([{ contentRect }]) => this.#resize(contentRect));
-  #background; #controls;
+  #background; #controls; #look;
   #top = 0;
   #size = { width: 320, height: 240 }; // until the element has one
   #last = Promise.resolve();
@@ -30,7 +32,10 @@ export class Stage {
     this.#mesh.frustumCulled = this.#mesh.visible = false;
     this.#scene.add(this.#mesh);
     element.prepend(canvas);
-    canvas.addEventListener("webglcontextrestored", () => this.draw());
+    canvas.addEventListener("webglcontextrestored", () => {
+      this.#look?.forgetShadows();
+      this.draw();
+    });
     if (orbit) {
       this.#controls = new OrbitControls(this.#camera, canvas);
       Object.assign(this.#controls, { enablePan: false, minDistance: 0.4, maxDistance: 1.4, rotateSpeed: 0.5 });
@@ -41,13 +46,22 @@ export class Stage {
     this.#sizeWatcher.observe(element);
   }
 
-  setModel({ vertices, reach, top, background }, triangles) {
+  get canLight() {
+    return this.#painter.canLight;
+  }
+
+  setModel(facts, buffer) {
+    const { vertices, reach, top, background } = facts;
+    const triangles = new Uint32Array(buffer, 0, 3 * facts.triangles);
     const streamed = (array) => new THREE.BufferAttribute(array, 3, true).setUsage(THREE.DynamicDrawUsage);
     this.#mesh.geometry.dispose();
     this.#mesh.geometry = new THREE.BufferGeometry()
       .setIndex(new THREE.BufferAttribute(triangles, 1))
-      .setAttribute("position", streamed(new Int16Array(3 * vertices)))
-      .setAttribute("color", streamed(new Uint8Array(3 * vertices)));
+      .setAttribute("position", streamed(new Int16Array(3 * vertices)));
+    this.#look?.dispose();
+    this.#look = facts.look && new Look(this.#mesh.geometry, facts, buffer, triangles.byteLength);
+    if (!this.#look) this.#mesh.geometry.setAttribute("color", streamed(new Uint8Array(3 * vertices)));
+    this.#mesh.material = this.#look?.material ?? this.#shaded;
     this.#mesh.geometry.boundingSphere = new THREE.Sphere(new THREE.Vector3(), 1);
     this.#mesh.scale.setScalar(reach);
     this.#mesh.visible = false; // until its first frame
@@ -59,14 +73,14 @@ export class Stage {
   // Adds a frame's differences to the mesh. They wrap around, as typed arrays do.
   change(buffer) {
     const { position, color } = this.#mesh.geometry.attributes;
-    const [points, colours] = [position.array, color.array];
+    const [points, colours] = [position.array, this.#look?.values ?? color.array];
     const moves = new Int16Array(buffer, 0, points.length);
     const tints = new Uint8Array(buffer, points.byteLength);
-    for (let i = 0; i < points.length; i++) {
-      points[i] += moves[i];
-      colours[i] += tints[i];
-    }
-    position.needsUpdate = color.needsUpdate = this.#mesh.visible = true;
+    for (let i = 0; i < points.length; i++) points[i] += moves[i];
+    for (let i = 0; i < colours.length; i++) colours[i] += tints[i];
+    if (this.#look) this.#look.change(new Float32Array(buffer.slice(points.byteLength + colours.length, -1)));
+    else color.needsUpdate = true;
+    position.needsUpdate = this.#mesh.visible = true;
   }
 
   // Resolves with when the picture was drawn, or with null if it was not. Pictures are drawn one at a time.
@@ -74,7 +88,7 @@ export class Stage {
     this.#next ??= this.#last.then(() => {
       this.#next = null;
       const { width, height } = this.#size;
-      return this.#mesh.visible && width && height ? this.#painter.paint(this.#scene, this.#camera, width, height) : null;
+      return this.#mesh.visible && width && height ? this.#painter.paint(this.#scene, this.#camera, width, height, this.#look) : null;
     });
     return (this.#last = this.#next);
   }
@@ -82,6 +96,7 @@ export class Stage {
   close() {
     this.#sizeWatcher.disconnect();
     this.#controls?.dispose();
+    this.#look?.dispose();
     this.#painter.close();
     this.#painter.canvas.remove();
   }

@@ -1,4 +1,4 @@
-// The head on a canvas. The server shapes and shades it (head_stream.py), so it is the avatar's own face.
+// The head on a canvas. The server shapes it (head_stream.py), so it is the avatar's own face.
 //
 //   const head = new Head(element);                 // fills the element; give that a size
 //   await head.ready;
@@ -54,7 +54,7 @@ export class Head extends EventTarget {
     if (this.#isClosed) return;
     let delay = RETRY_MS;
     let facts = null;
-    this.#socket = new WebSocket(new URL("/head", location.href.replace(/^http/, "ws")));
+    this.#socket = new WebSocket(new URL(this.#stage.canLight ? "/head?look" : "/head", location.href.replace(/^http/, "ws")));
     this.#socket.binaryType = "arraybuffer";
     this.#socket.onmessage = ({ data }) => {
       if (typeof data === "string") {
@@ -77,8 +77,8 @@ export class Head extends EventTarget {
     };
   }
 
-  #begin(facts, triangles) {
-    this.#stage.setModel(facts, new Uint32Array(triangles));
+  #begin(facts, buffer) {
+    this.#stage.setModel(facts, buffer);
     this.#model = facts;
     if (this.#wanted) this.#ask();
     else this.show(this.#newest);
