@@ -151,6 +151,7 @@ void main() {
   if (vTissue >= EYE) {
     // The cornea is a smaller ball than the eye, so its highlight all but stays with the lamp as the eye turns.
     vec3 wet = eyeTurn * normalize(onBall - vec3(0.0, 0.0, 0.33 * smoothstep(0.72, 0.90, onBall.z)));
+    view = normalize(view * vec3(0.4, 0.1, 1.0)); // seen from above, the true highlight would hide under the lid
     float unshaded = smoothstep(0.25, 0.6, seen);
     colour += unshaded * (mirrored(wet, 0.7 * pixel, CATCHLIGHT, view, 0.1) + 0.03 * shine(wet, CATCHLIGHT, view, 90.0));
     colour += 0.4 * unshaded * mirrored(wet, 0.7 * pixel, normalize(vec3(0.5, -0.3, 0.8)), view, 0.04);
