@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from hefes_ros.base.errors import FileError, HefesError, quoted
 from hefes_ros.base.files import MEGABYTE
@@ -26,7 +25,9 @@ MAX_TITLE_LINES = 50
 HEAD_BYTES = 256 * 1024  # the header lies within these
 
 _BLOCK_BYTES = MEGABYTE  # stays in the processor's cache
+_REUSED_BYTES = 31 * MEGABYTE
 _WIDEST_PLAIN_CELL = 48
+_RUN = 64
 _MISSING = {"", "-", "na", "n/a", "#n/a", "nan", "-nan", "nan(ind)", "-nan(ind)", "null", "none"}
 _COMMENT = re.compile(r"#(?!#+$|N/A|[A-Z/0]+[!?])")  # but not what a spreadsheet shows for an error
 
@@ -89,6 +90,8 @@ class Table:
 
     def read(self, parsers: Mapping[str, Parser], notes: list[str], short_rows: bool = False) -> Rows:
         """Those of the columns that it has. With `short_rows`, cells that a row lacks at its end count as empty."""
+        # Once glibc has seen a buffer this large freed, it reuses smaller ones rather than have each paged in anew.
+        np.empty(_REUSED_BYTES, np.uint8)
         parts, count, line = [], 0, len(self.title) + 2
         for block in self._blocks():
             if not block.endswith(b"\n"):
@@ -156,20 +159,24 @@ class Table:
         """The cells as [columns, rows], if every line has every column and nothing is quoted."""
         if b'"' in block or b"#" in block:
             return None
-        characters = np.frombuffer(b"".join((b"\n", block, bytes(_WIDEST_PLAIN_CELL))), np.uint8)
+        characters = np.frombuffer(b"".join((b"\n", block, bytes(_RUN + (-len(block) - 1) % _RUN))), np.uint8)
         is_end = characters == ord("\n")
         rows, width = np.count_nonzero(is_end) - 1, len(self.names)
         is_end |= characters == ord(self.separator)
-        ends = np.flatnonzero(is_end)
-        if len(ends) != rows * width + 1 or (characters[ends[::width]] != ord("\n")).any():
+        wanted = np.unique(np.r_[0, positions, positions + 1, width])
+        ends = _nth_true(is_end, np.arange(rows)[:, None] * width + wanted)
+        if ends is None or (characters[ends[:, [0, -1]]] != ord("\n")).any():
             return None
-        before = positions[:, None] + np.arange(rows) * width
-        starts = ends[before] + 1
-        lengths = ends[before + 1] - starts
+        before = wanted.searchsorted(positions)
+        starts = ends.T[before] + 1
+        lengths = ends.T[before + 1] - starts
         if (widest := int(lengths.max(initial=1))) > _WIDEST_PLAIN_CELL:
             return None
-        cells = sliding_window_view(characters, widest)[starts] * (np.arange(widest) < lengths[..., None])
-        return np.ascontiguousarray(cells).view(f"S{widest}")[..., 0]
+        text = f"S{widest}"
+        from_each_byte = np.ndarray(len(characters) - widest, text, characters, strides=(1,))
+        cells = np.ascontiguousarray(from_each_byte[starts])
+        keep = np.tri(widest + 1, widest, -1, dtype=np.uint8).view(text)[:, 0].take(lengths)
+        return (cells.view(np.uint8) * keep.view(np.uint8)).view(text)
 
     def _cut_any(
         self, block: bytes, line: int, positions: list[int], short_rows: bool
@@ -208,6 +215,20 @@ class Table:
                 place = f"line {lines[texts.index(cell)]}, column {quoted(self.names[self._positions[key]])}"
                 raise FileError(self.path, str(error), place) from None
         return np.fromiter(map(parsed.get, texts), float, len(texts))
+
+
+def _nth_true(flags: np.ndarray, ordinals: np.ndarray) -> np.ndarray | None:
+    """`np.flatnonzero(flags)[ordinals]`, from only the runs that hold one. None if there are too few flags."""
+    runs = flags.reshape(-1, _RUN)
+    bytewise = np.einsum("ij->i", runs.view(np.uint64))
+    counts = (bytewise * np.uint64(0x0101010101010101) >> np.uint64(56)).astype(int)  # the sum of the eight bytes
+    holders = counts.cumsum().searchsorted(ordinals, "right")
+    if holders.max() == len(runs):
+        return None
+    is_needed = np.zeros(len(runs), dtype=bool)
+    is_needed[holders] = True
+    passed_over = (counts * ~is_needed).cumsum()
+    return holders * _RUN + np.flatnonzero(runs[is_needed])[ordinals - passed_over[holders]] % _RUN
 
 
 def possible_tables(path: Path, head: bytes) -> Iterator[Table]:

@@ -1,5 +1,8 @@
+import csv
 import json
 import math
+from contextlib import nullcontext
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,12 +13,13 @@ from scipy.spatial.transform import Rotation
 from support.graph import hefes
 from support.trackers import FACEREADER_HEADER, FACEREADER_TITLE, OPENFACE_HEADER, openface_row
 
-from hefes_ros.base.errors import HefesError
+from hefes_ros.base.errors import FileError, HefesError
 from hefes_ros.facs.channels import STANDARD, Channel, ChannelSet
 from hefes_ros.facs.expression import Expression
 from hefes_ros.facs.recording import Recording
 from hefes_ros.formats import table
 from hefes_ros.formats.recordings import read_recording, write_recording
+from hefes_ros.formats.table import Table, number
 from hefes_ros.formats.table_writer import number_cells
 
 NAN = math.nan
@@ -262,3 +266,20 @@ def test_convert_overwrites_nothing_unasked_and_never_its_input(tmp_path):
     assert output.read_text() == "time,AU4L,AU12L,AU12R\n0,0,0.25,0.25\n0.5,,0.5,0.5\n1.033,0.125,1,1\n"
     assert hefes("convert", source, output, "--to", "livelink", "--overwrite").returncode == 0
     assert output.read_text().splitlines()[2].startswith("00:00:00:30.000,61,") and source.read_text() == OURS
+
+
+@given(st.integers(0, 2**32))
+def test_chosen_cells_are_those_that_the_csv_module_finds(seed):
+    rng = np.random.default_rng(seed)
+    width = int(rng.choice([2, 5, 300]))
+    cells = [[f"{value:.{rng.integers(7)}f}" for value in rng.normal(0, 50, width)] for _ in range(rng.integers(1, 9))]
+    is_ragged = rng.random() < 0.3 and len(cells) > 1
+    if is_ragged:  # as many cells as ever, but not in every line
+        cells[0].append(cells[-1].pop())
+    block = "".join(",".join(row) + "\n" for row in cells)
+    table = Table(Path("made.csv"), tuple(f"c{index}" for index in range(width)), ",", (), "utf-8")
+    chosen = {f"c{index}": number for index in rng.choice(width, 2)}
+    with pytest.raises(FileError, match="line 2") if is_ragged else nullcontext():
+        rows, _ = table.parse(block.encode(), 2, chosen, short_rows=False)
+        for key in chosen:
+            assert rows[key].tolist() == [float(row[int(key[1:])]) for row in csv.reader(block.splitlines())]
