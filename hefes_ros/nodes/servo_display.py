@@ -117,7 +117,7 @@ class ServoDisplay(LifecycleNode):
 
     def _configure_while_parking(self, runner: Runner) -> TransitionCallbackReturn:
         with suppress(HefesError):
-            if read_bytes(Path(self._settings.calibration), MEGABYTE) == self._calibration_text:
+            if read_bytes(Path(self._settings.calibration).expanduser(), MEGABYTE) == self._calibration_text:
                 return TransitionCallbackReturn.SUCCESS
         runner.finish()
         self.get_logger().error("the calibration has changed, but the head is still parking; configure again shortly")
@@ -127,8 +127,8 @@ class ServoDisplay(LifecycleNode):
         settings = self._settings
         if not settings.calibration:
             raise HefesError("servo_display needs the parameter `calibration`; `hefes calibrate new` starts a file")
-        self._calibration_text = read_bytes(Path(settings.calibration), MEGABYTE)
-        calibration = read_calibration(Path(settings.calibration))
+        self._calibration_text = read_bytes(Path(settings.calibration).expanduser(), MEGABYTE)
+        calibration = read_calibration(Path(settings.calibration).expanduser())
         if settings.emulate:
             emulated = self._resources.enter_context(
                 EmulatedHead(calibration.rewired(settings.driver, "", settings.baud))

@@ -1,13 +1,11 @@
 """Speaks, and moves the lips with its own speech or with somebody else's."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from rclpy.node import Node
 from std_srvs.srv import Trigger
 
 from hefes_ros import action, msg
-from hefes_ros.animation.request import Event, EventKind
 from hefes_ros.base.errors import HefesError
 from hefes_ros.base.settings import Settings, setting
 from hefes_ros.behavior.speech.followers import AUDIO_SOURCE, CUE_SOURCE, AudioFollower, CueFollower
@@ -15,11 +13,11 @@ from hefes_ros.behavior.speech.player import DEFAULT_COMMAND, Player
 from hefes_ros.behavior.speech.speaker import Speaker, Utterance
 from hefes_ros.behavior.speech.style import Style, servo_lead_s
 from hefes_ros.behavior.speech.voice import DEFAULT_VOICE, FASTEST, SLOWEST, Voice
-from hefes_ros.robot.calibration_file import read_calibration
 from hefes_ros.ros import qos
 from hefes_ros.ros.conversions import NANOSECONDS, request_to_message
 from hefes_ros.ros.events import EventPublisher
 from hefes_ros.ros.held import HeldRequests
+from hefes_ros.ros.library import calibration_if_named
 from hefes_ros.ros.parameters import declare
 from hefes_ros.ros.speech_action import SayServer
 from hefes_ros.ros.speech_messages import cues_from_message, script_from_goal, seconds_or_none, sound_from_message
@@ -51,7 +49,8 @@ class SpeechNode(Node):
     def __init__(self) -> None:
         super().__init__("speech")
         self._settings = settings = declare(self, Parameters, self._on_settings)
-        self._servo_lead_s = servo_lead_s(read_calibration(Path(settings.calibration))) if settings.calibration else 0.0
+        calibration = calibration_if_named(settings.calibration)
+        self._servo_lead_s = servo_lead_s(calibration) if calibration else 0.0
         self._player = Player(settings.player, lambda problem: self.get_logger().warning(problem))
         style = self._style(settings)
         self._speaker, self._cues, self._audio = Speaker(self._player, style), CueFollower(style), AudioFollower(style)
@@ -104,25 +103,21 @@ class SpeechNode(Node):
         self._step()
 
     def _on_visemes(self, message: msg.Visemes) -> None:
-        try:
+        with self._events.refusing(CUE_SOURCE):
             if (cues := cues_from_message(message)) is None:
                 self._cues.cut_off()
             elif self._settings.enabled:
                 self._cues.add(cues, seconds_or_none(message.start), self._now())
-        except HefesError as error:
-            self._events.publish([Event(EventKind.REFUSED, CUE_SOURCE, 0, str(error))])
         if self._timer.is_canceled():  # otherwise the next tick takes a whole burst of them at once
             self._step()
             self._timer.reset()
 
     def _on_audio(self, message: msg.Audio) -> None:
-        try:
+        with self._events.refusing(AUDIO_SOURCE):
             if (sound := sound_from_message(message)) is None:
                 self._audio.cut_off()
             elif self._settings.enabled:
                 self._audio.add(sound, seconds_or_none(message.start), self._now())
-        except HefesError as error:
-            self._events.publish([Event(EventKind.REFUSED, AUDIO_SOURCE, 0, str(error))])
         self._step()
 
     def _on_stop(self, _: Trigger.Request, answer: Trigger.Response) -> Trigger.Response:
