@@ -3,6 +3,9 @@ VENV := .venv
 BIN := $(VENV)/bin
 INTERFACES := $(wildcard msg/*.msg srv/*.srv action/*.action)
 PEERS := pypot==5.0.2 pandas python-dateutil pytz six tzdata pyPBD
+# Open3D's libraries, software rendering, a voice and sound; then a screen, a video encoder and a browser.
+RUN_PACKAGES := libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri libgomp1 libusb-1.0-0 espeak-ng alsa-utils
+TEST_PACKAGES := xvfb ffmpeg chromium
 
 # The venv holds a ROS of its own, which a sourced one must not leak into.
 unexport ROS_DISTRO ROS_VERSION ROS_PYTHON_VERSION RMW_IMPLEMENTATION AMENT_PREFIX_PATH COLCON_PREFIX_PATH
@@ -11,10 +14,13 @@ unexport CMAKE_PREFIX_PATH PYTHONPATH LD_LIBRARY_PATH _ROS_WHEELS_BOOTSTRAP_COMP
 .PHONY: run test lint bench setup clean
 
 run: setup
+	-@.ci/system-packages $(RUN_PACKAGES)
 	-@$(BIN)/hefes head fetch
 	@exec $(BIN)/hefes up sim --demo
 
 test: lint
+	-@.ci/system-packages $(RUN_PACKAGES)
+	-@.ci/system-packages $(TEST_PACKAGES)
 	$(BIN)/pytest
 
 lint: setup

@@ -1,5 +1,7 @@
 import os
 import shutil
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -20,6 +22,18 @@ except ImportError:  # the pipeline test also runs with package.xml's dependenci
 else:
     settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
     settings.load_profile("seeded")
+
+
+_DRAWING_LIBRARIES = ("libEGL.so.1", "libGL.so.1", "libgomp.so.1", "libusb-1.0.so.0")
+_DRAWING_TESTS = ("test/avatar/", "test/heads/", "test/skin/", "test/studio/", "test/experiment/test_pages.py")
+
+
+def pytest_collection_modifyitems(items):
+    """A user without root may lack Open3D's system libraries. Whatever shows the head then skips."""
+    if subprocess.run([sys.executable, "-c", f"import ctypes; [*map(ctypes.CDLL, {_DRAWING_LIBRARIES})]"]).returncode:
+        for item in items:
+            if item.nodeid.startswith(_DRAWING_TESTS) or "avatar" in item.name:
+                item.add_marker(pytest.mark.skip(reason="Open3D's system libraries are missing; see docs/install.md"))
 
 
 def pytest_unconfigure():
