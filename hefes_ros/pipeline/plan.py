@@ -173,7 +173,7 @@ def _check_robot(servo_display: dict[str, Any]) -> None:
     """One clear error before anything starts, in place of one from each node."""
     if not servo_display.get("calibration"):
         raise HefesError("a robot needs its calibration, and none is guessed; `hefes calibrate new` starts one")
-    calibration = read_calibration(Path(str(servo_display["calibration"])).expanduser())
+    calibration = read_calibration(Path(str(servo_display["calibration"])))
     wired = calibration.rewired(str(servo_display.get("driver", "")), str(servo_display.get("port", "")))
     if not servo_display.get("emulate"):
         wired.require_ports()

@@ -30,10 +30,7 @@ _Fields = Mapping[str, Field]
 
 def read_calibration(path: Path) -> Calibration:
     root = read_yaml(Path(path).expanduser())
-    for key, value in root.entries().items():
-        if key.casefold() == "version":  # first, since a newer format may have keys that this one lacks
-            value.check_version(VERSION)
-    top = root.fields(required=("version", "boards", "servos"), optional=_SECTIONS)
+    top = root.versioned_fields(VERSION, required=("version", "boards", "servos"), optional=_SECTIONS)
     channels = _channels(top["channels"]) if "channels" in top else STANDARD
     boards = _boards(top)
     entries = _named(top["servos"], MAX_SERVOS, "servos")

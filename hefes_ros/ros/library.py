@@ -34,7 +34,7 @@ class FaceParameters(LibraryParameters):
 
 
 def calibration_if_named(path: str) -> Calibration | None:
-    return read_calibration(Path(path).expanduser()) if path else None
+    return read_calibration(Path(path)) if path else None
 
 
 def follow_library(node: Node, parameters: LibraryParameters, use: Callable[[Mapping[str, Expression]], None]) -> None:

@@ -43,6 +43,7 @@ class Playback:
     ) -> None:
         self.timeline, self._source, self._loop = timeline, source.partition("#")[0], loop
         self._starts = [start_of(request) for request in timeline.requests]
+        self._sound_starts = [at for at, _ in timeline.sounds]
         self._lowest_priority = min(priority, 255 - max(request.priority for request in timeline.requests))
         self._period = max(timeline.duration, _SHORTEST_LOOP_S)
         self._speed = checked_speed(speed)
@@ -85,7 +86,7 @@ class Playback:
             while (due := self._due(self._next_request, self._starts)) and due[0] + self._starts[due[1]] <= horizon:
                 self._send(self._timed(self.timeline.requests[due[1]], due[0]), now)
                 self._next_request += 1
-            starts = [at for at, _ in self.timeline.sounds]
+            starts = self._sound_starts
             while (
                 self._speed == 1.0
                 and (due := self._due(self._next_sound, starts))

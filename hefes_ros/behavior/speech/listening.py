@@ -8,7 +8,7 @@ import numpy as np
 
 from hefes_ros.base.files import builtin_file
 from hefes_ros.behavior.speech.articulation import FRAME_RATE, lay_over
-from hefes_ros.behavior.speech.hearing import FEATURES, WINDOW_S, Ear
+from hefes_ros.behavior.speech.hearing import FEATURES, Ear
 from hefes_ros.behavior.speech.sound import Sound
 from hefes_ros.facs.channels import Floats
 from hefes_ros.facs.recording import Recording
@@ -17,7 +17,6 @@ from hefes_ros.facs.visemes import CLOSED, SPEECH_CHANNELS
 CONTEXT = np.array([3, 2, 1, 0, -1, -2, -3, -5, -7, -10, -14])  # the frames that the network sees around its own
 GUESSED = ("AU10", "AU16", "AU18", "AU20", "AU22", "AU25", "AU26", "AU28_bottom")  # then: is closed, is speech
 _AHEAD = int(CONTEXT.max()) + 1  # smoothing takes one more
-DELAY_S = WINDOW_S / 2 + _AHEAD / FRAME_RATE  # a frame is known this long after its time
 WEIGHT_SCALE = 1000
 
 _CLOSED_ABOVE = 0.4  # probability
