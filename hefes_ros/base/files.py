@@ -51,6 +51,17 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         scratch.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
+def check_output(path: Path, overwrite: bool, *inputs: Path) -> None:
+    """Before a command works: its output may replace no input, and other work only if the user says so."""
+    output = path.resolve()  # as it will be written: `new/../in.csv` is `in.csv`
+    if not output.is_file():
+        return
+    if any(each.exists() and output.samefile(each) for each in inputs):
+        raise FileError(path, "is the input itself; choose another name")
+    if output.stat().st_size and not overwrite:
+        raise FileError(path, "already exists; add --overwrite to replace it")
+
+
 def user_folder(variable: str, default: str) -> Path:
     return Path(os.environ.get(variable) or Path.home() / default) / "hefes"
 

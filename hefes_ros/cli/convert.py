@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from hefes_ros.base.errors import FileError
+from hefes_ros.base.files import check_output
 from hefes_ros.behavior.mirror.sides import SIDEWAYS
 from hefes_ros.cli.pose_options import add_calibration_option, add_library_options, open_calibration, open_library
 from hefes_ros.facs.channels import STANDARD
@@ -78,11 +79,6 @@ def _write(recording: Recording, arguments: argparse.Namespace) -> list[str]:
 
 
 def _check_output(arguments: argparse.Namespace) -> None:
-    output = arguments.output.resolve()  # as it will be written: `new/../in.csv` is `in.csv`
-    if output.is_file():
-        if arguments.input.exists() and output.samefile(arguments.input):
-            raise FileError(arguments.output, "is the input itself; choose another name")
-        if output.stat().st_size and not arguments.overwrite:
-            raise FileError(arguments.output, "already exists; add --overwrite to replace it")
+    check_output(arguments.output, arguments.overwrite, arguments.input)
     if not arguments.to and arguments.output.suffix.lower() not in ("", ".csv", ".txt", *TIMELINE_SUFFIXES):
         raise FileError(arguments.output, "would hold CSV; end its name in .csv or .yaml, or say so with --to")

@@ -15,7 +15,7 @@ from hefes_ros.avatar.identities import DEFAULT, read_identities
 from hefes_ros.avatar.progress import Progress
 from hefes_ros.avatar.wheel import FILE_NAME, VARIABLE
 from hefes_ros.base.errors import FileError, HefesError, quoted, suggestion
-from hefes_ros.base.files import MEGABYTE, write_atomically
+from hefes_ros.base.files import MEGABYTE, check_output, write_atomically
 from hefes_ros.cli.pose_options import add_calibration_option, add_library_options, open_calibration, open_library
 from hefes_ros.facs.channels import STANDARD, Floats
 from hefes_ros.formats.heads import identity_named, load_head, open_head
@@ -109,8 +109,7 @@ def _export(arguments: argparse.Namespace) -> None:
 
     if arguments.out.suffix.lower() != ".glb":
         raise FileError(arguments.out, "the file to write must end in .glb")
-    if arguments.out.exists() and not arguments.overwrite:
-        raise FileError(arguments.out, "exists; add --overwrite to replace it")
+    check_output(arguments.out, arguments.overwrite)
     times, poses = _frames(arguments) if arguments.timeline else (None, None)
     content = export_head(load_with_progress(arguments.head), arguments.names, times, poses)
     write_atomically(arguments.out, content)

@@ -4,7 +4,8 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from hefes_ros.base.errors import FileError, HefesError
+from hefes_ros.base.errors import HefesError
+from hefes_ros.base.files import check_output
 from hefes_ros.cli.pose_options import add_library_options, open_library
 from hefes_ros.facs.expression import AffectPoint, Expression
 from hefes_ros.facs.notation import is_notation, parse_notation
@@ -81,8 +82,7 @@ def _import(arguments: argparse.Namespace) -> None:
 
 
 def _export(arguments: argparse.Namespace) -> None:
-    if arguments.file.exists() and not arguments.overwrite:
-        raise FileError(arguments.file, "already exists; add --overwrite to replace it")
+    check_output(arguments.file, arguments.overwrite)
     write_expression(open_library(arguments).get(arguments.name), arguments.file)
 
 

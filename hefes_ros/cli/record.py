@@ -9,7 +9,7 @@ from typing import Any
 
 from hefes_ros.base.discovery import keep_local_by_default
 from hefes_ros.base.errors import FileError, HefesError
-from hefes_ros.base.files import write_atomically
+from hefes_ros.base.files import check_output, write_atomically
 from hefes_ros.base.signals import stop_on_signals
 from hefes_ros.cli.live_options import add_live_options
 from hefes_ros.facs.recording import Recording
@@ -57,8 +57,7 @@ def _check_output(path: Path, overwrite: bool) -> None:
     """Before the take, which cannot be repeated."""
     if not is_timeline(path) and path.suffix.lower() != ".csv":
         raise FileError(path, "a take is written as .yaml or .csv")
-    if path.exists() and not overwrite:
-        raise FileError(path, "already exists; add --overwrite to replace it")
+    check_output(path, overwrite)
     trial = path.with_name(f".{path.name}.trial")
     write_atomically(trial, "")
     trial.unlink()
