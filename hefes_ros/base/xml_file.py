@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 from xml.parsers import expat
 
@@ -10,6 +11,7 @@ from hefes_ros.base.files import MEGABYTE, read_bytes
 from hefes_ros.base.numbers import parse_number
 
 MAX_DEPTH = 64
+MAX_ELEMENTS = 1_000_000
 
 
 @dataclass
@@ -54,7 +56,11 @@ class Element:
 
 
 def read_xml(path: Path, most_bytes: int = MEGABYTE) -> Element:
-    parser = expat.ParserCreate()
+    return parse_xml(read_bytes(path, most_bytes), path)
+
+
+def parse_xml(content: bytes, path: Path, most_depth: int = MAX_DEPTH, most_elements: int = MAX_ELEMENTS) -> Element:
+    parser, numbers = expat.ParserCreate(), count(1)
     document = Element(path, 0, "", {})
     open_elements: list[tuple[Element, list[str]]] = [(document, [])]
 
@@ -62,8 +68,10 @@ def read_xml(path: Path, most_bytes: int = MEGABYTE) -> Element:
         return FileError(path, cause, f"line {parser.CurrentLineNumber}")
 
     def start(tag: str, attributes: dict[str, str]) -> None:
-        if len(open_elements) > MAX_DEPTH:
-            raise refusal(f"passes the limit of {MAX_DEPTH} levels of nesting")
+        if len(open_elements) > most_depth:
+            raise refusal(f"passes the limit of {most_depth} levels of nesting")
+        if next(numbers) > most_elements:
+            raise refusal(f"passes the limit of {most_elements:,} elements")
         folded = {name.casefold(): value for name, value in attributes.items()}
         element = Element(path, parser.CurrentLineNumber, tag.rpartition(":")[2], folded)
         open_elements[-1][0].children.append(element)
@@ -76,12 +84,18 @@ def read_xml(path: Path, most_bytes: int = MEGABYTE) -> Element:
     def declare_entity(*_: object) -> None:
         raise refusal("declares an XML entity, which is not allowed")
 
+    def declare_attribute(_tag: str, _name: str, _kind: str, default: str | None, _is_required: int) -> None:
+        if default is not None:  # it is copied into every element, and so grows as an entity does
+            raise refusal("declares a default for an attribute, which is not allowed")
+
+    parser.buffer_text = True
+    parser.AttlistDeclHandler = declare_attribute
     parser.StartElementHandler = start
     parser.EndElementHandler = end
     parser.CharacterDataHandler = lambda text: open_elements[-1][1].append(text)
     parser.EntityDeclHandler = declare_entity
     try:
-        parser.Parse(read_bytes(path, most_bytes), True)
+        parser.Parse(content, True)
     except expat.ExpatError as error:
         raise refusal(f"is not valid XML: {expat.ErrorString(error.code)}") from None
     except (LookupError, ValueError) as error:

@@ -35,6 +35,12 @@ def shape_key(name: str) -> str:
     return fold(name.replace(".", ""))
 
 
+def is_known_shape(name: str) -> bool:
+    """Whether it is a name of any vocabulary."""
+    key = shape_key(name)
+    return key in _tables()[2] or bool(re.match(r"au\d", key))
+
+
 def motions_of(channel: str) -> list[tuple[int, float]]:
     """The motions that a channel's name stands for, each with the weight per unit of its channel."""
     spelling = STANDARD.spelling(channel)
@@ -56,7 +62,7 @@ class Choice:
 
 def choose_shapes(names: Iterable[str], given: dict[int, Shown] | None = None) -> Choice:
     """Each motion takes its shapes from one vocabulary. `given` are the user's own choices, which stand."""
-    names, (exact, nearest, known, gains) = list(names), _tables()
+    names, (exact, nearest, _, gains) = list(names), _tables()
     by_key = {shape_key(name): name for name in reversed(names)}
     shown = dict(given or {})
     for motion, recipes in exact.items():
@@ -67,9 +73,7 @@ def choose_shapes(names: Iterable[str], given: dict[int, Shown] | None = None) -
         if motion not in shown and (found := _first(recipes, motion, by_key, shown)):
             shown[motion] = found
     used = {shape for shapes in shown.values() for shape, _ in shapes}
-    strangers = [
-        n for n in names if n not in used and (key := shape_key(n)) not in known and not re.match(r"au\d", key)
-    ]
+    strangers = [name for name in names if name not in used and not is_known_shape(name)]
     return Choice({m: s for m, s in shown.items() if s}, frozenset(shown.keys() - own), tuple(strangers))
 
 

@@ -1,5 +1,6 @@
 """Puts a model's units and axes right. Files are often wrong about both, so its shapes tell where the face is."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,6 +26,8 @@ class Placing:
 
 def place(solid: Solid, model: Model, mapping: HeadMapping) -> Placing:
     lids, mouth = solid.centre_of("AU43"), solid.centre_of(*MOUTH_CHANNELS)
+    lids = _region(solid, "(upper|lower).?eyelid") if lids is None else lids
+    mouth = _region(solid, "vermill?ion") if mouth is None else mouth
     upper = lids if lids is not None else solid.centre_of(*_BROW_CHANNELS)
     activity = sum(np.asarray(abs(shape).sum(axis=1)).ravel() for shape in solid.shapes)
     if not np.any(activity):
@@ -62,6 +65,13 @@ def place(solid: Solid, model: Model, mapping: HeadMapping) -> Placing:
     middle = (across.min() + across.max()) / 2 * scale
     description = f"unit {name}, up {_name(up)}, forward {_name(forward)}"
     return Placing(turn * scale, -np.array([middle, height, depth]), description)
+
+
+def _region(solid: Solid, pattern: str) -> Array | None:
+    """The middle of the parts of this name. A head in H-Anim's regions may have a single shape, which tells little."""
+    named = [n for n, material in enumerate(solid.materials) if re.search(pattern, material.name, re.IGNORECASE)]
+    corners = solid.triangles[np.isin(solid.material_of, named)]
+    return solid.points[corners].mean(axis=(0, 1)) if len(corners) else None
 
 
 def _axis(evidence: Array, stated: Array, square_to: Array | None) -> Array:
