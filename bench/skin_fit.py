@@ -60,9 +60,9 @@ FIXED |= {"medial_pterygoid": ("swings", "shifts"), "genioglossus": tuple(SETTIN
 # A muscle is tuned for the first of these that contracts it, so those that borrow muscles come last.
 CHANNELS = (
     *("AU27", "AU29", "AU30L", "AU1L", "AU2L", "AU4L", "AU5L", "AU7L", "AU43L", "AU63", "AU64", "AU10L", "AU11L"),
-    *("AU12L", "AU13L", "AU14L", "AU15L", "AU16L", "AU17", "AU18", "AU20L", "AU21", "AU22", "AU23", "AU24L"),
+    *("AU12L", "AU13L", "AU14L", "AU15L", "AU16L", "AU17", "AU18", "AU20L", "AU21", "AU22", "AU24L"),
     *("AU28_top", "AU28_bottom", "AU34", "AU38", "AU39", "mouth_left", "upper_lip_shrug"),
-    *("AU6L", "AU9L", "AU25", "AU35", "AU8", "AU8+AU26", "AU31"),
+    *("AU6L", "AU9L", "AU23", "AU25", "AU35", "AU8", "AU8+AU26", "AU31"),
 )
 
 

@@ -23,14 +23,17 @@ def explained_variance(simulated, shape) -> float:
     return float(1 - ((simulated - shape) ** 2).sum() / ((shape - shape.mean(axis=0)) ** 2).sum())
 
 
-def scores(head) -> dict[str, float]:
-    skin, vertices = PhysicalSkin(head), np.unique(head.quads)
-    found = {}
+def _pairs(head, skin):
+    """Each pose's name, and the skin's offsets under the muscles and under the head's shapes."""
+    vertices = np.unique(head.quads)
     for name, pose in POSES.items():
-        found[name] = explained_variance(skin.settle(pose)[vertices], head.cage_offsets(pose)[vertices])
-    # Alone, AU8 has no gap to close. What counts is what it adds to an open jaw.
-    simulated, shape = (at(POSES["AU8+AU26"]) - at({"AU26": 1.0}) for at in (skin.settle, head.cage_offsets))
-    return found | {"AU8+AU26": explained_variance(simulated[vertices], shape[vertices])}
+        # Alone, AU8 has no gap to close. What counts is what it adds to an open jaw.
+        base = {"AU26": 1.0} if name == "AU8+AU26" else {}
+        yield name, *((at(pose) - at(base))[vertices] for at in (skin.settle, head.cage_offsets))
+
+
+def scores(head) -> dict[str, float]:
+    return {name: explained_variance(simulated, shape) for name, simulated, shape in _pairs(head, PhysicalSkin(head))}
 
 
 def scores_on_artists_shapes(head) -> dict[str, float]:
@@ -41,21 +44,22 @@ def scores_on_artists_shapes(head) -> dict[str, float]:
     pulls = read_yaml(builtin_file("rigs/default.yaml")).entries()["pulls"].entries()
     is_artists = [float(name.partition(HALF)[0] not in pulls) for name in head.rig.shapes]
     bare = replace(head, shapes=sparse.csc_matrix(head.shapes @ sparse.diags(is_artists)))
-    skin, vertices, found = PhysicalSkin(head), np.unique(head.quads), {}
-    for name, pose in POSES.items():
-        simulated, shape = skin.settle(pose)[vertices], bare.cage_offsets(pose)[vertices]
-        if np.abs(shape).max() > 1e-4 and "+" not in name:
-            found[name] = explained_variance(simulated * (simulated * shape).sum() / (simulated**2).sum(), shape)
-    return found
+    return {
+        name: explained_variance(simulated * (simulated * shape).sum() / (simulated**2).sum(), shape)
+        for name, simulated, shape in _pairs(bare, PhysicalSkin(head))
+        if np.abs(shape).max() > 1e-4
+    }
 
 
 def measure() -> list[Figure]:
-    found = scores(load_default_head())
-    worst, work = min(found, key=found.get), "Variance of a blendshape that the muscles explain"
-    return [
-        Figure(f"{work}, median of {len(found)}", 100 * np.median(list(found.values())), "%", goal="85% or more"),
-        Figure(f"{work}, worst ({worst})", 100 * found[worst], "%", goal="70% or more"),
-    ]
+    head, figures = load_default_head(), []
+    for target, found in (("a blendshape", scores(head)), ("the artists' part", scores_on_artists_shapes(head))):
+        worst, work = min(found, key=found.get), f"Variance of {target} that the muscles explain"
+        figures += [
+            Figure(f"{work}, median of {len(found)}", 100 * np.median(list(found.values())), "%", goal="85% or more"),
+            Figure(f"{work}, worst ({worst})", 100 * found[worst], "%", goal="70% or more"),
+        ]
+    return figures
 
 
 if __name__ == "__main__":

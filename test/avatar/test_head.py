@@ -73,6 +73,18 @@ def test_a_sided_channel_keeps_to_its_side(head, name):
         assert distances[sign * head.cage[:, X] > 0.008].sum() > 2.5 * distances[sign * head.cage[:, X] < -0.008].sum()
 
 
+@pytest.mark.parametrize("name", ["AU1L", "AU2L", "AU4L", "AU5L", "AU43L", "AU63", "AU64"])
+def test_brows_and_lids_leave_the_palate_alone(head, name):
+    x, y, z = head.cage.T * 1e3
+    is_palate = (np.abs(x) < 20) & (y < -17) & (y > -40) & (z < 5) & (z > -45)
+    assert is_palate.sum() > 30
+    assert np.abs(head.cage_offsets({name: 1.0})[is_palate]).max() < 1e-4
+
+
+def test_a_wink_leaves_the_other_eyes_socket_alone(head):
+    assert not head.cage_offsets({"AU43L": 1.0})[head.cage[:, X] < 0].any()
+
+
 @settings(max_examples=40)
 @given(any_pose, st.floats(0, 1))
 def test_closure_scales_all_else_that_moves_a_lid(head, pose, closure):

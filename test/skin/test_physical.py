@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
@@ -14,6 +15,7 @@ from hefes_ros.avatar.default_head import load_default_head
 from hefes_ros.avatar.head import Tissue
 from hefes_ros.avatar.skin.physical import PhysicalSkin
 from hefes_ros.base.errors import HefesError
+from hefes_ros.base.files import builtin_file
 from hefes_ros.facs.channels import STANDARD
 from hefes_ros.formats.heads import load_head
 
@@ -30,6 +32,23 @@ def explained(head, skin):
 
 def test_the_muscles_explain_every_shape(head, skin):
     shares = explained(head, skin)
+    assert {name: share for name, share in shares.items() if share < 0.7} == {}
+    assert np.median(list(shares.values())) > 0.85
+
+
+def test_the_muscles_explain_the_artists_shapes_without_our_own_pulls(head, skin):
+    pulls = yaml.safe_load(builtin_file("rigs/default.yaml").read_text())["pulls"]
+    is_artists = [float(name.partition(":")[0] not in pulls) for name in head.rig.shapes]
+    bare = replace(head, shapes=sparse.csc_matrix(head.shapes @ sparse.diags(is_artists)))
+    vertices, shares = np.unique(head.quads), {}
+    for name in [*FACIAL, "AU63", "AU64"]:
+        base = {"AU26": 1} if name == "AU8" else {}  # the lips need a gap to close
+        simulated, shape = ((at(base | {name: 1}) - at(base))[vertices] for at in (skin.settle, bare.cage_offsets))
+        if shape.any():
+            (scale,), (residual,), *_ = np.linalg.lstsq(simulated.reshape(-1, 1), shape.ravel(), rcond=None)
+            assert scale > 0.15, name
+            shares[name] = 1 - residual / (shape.var(axis=0).sum() * len(shape))
+    assert set(FACIAL) - set(shares) == {"AU11L", "AU11R", "AU13L", "AU13R", "AU31"}
     assert {name: share for name, share in shares.items() if share < 0.7} == {}
     assert np.median(list(shares.values())) > 0.85
 

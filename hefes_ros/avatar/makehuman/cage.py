@@ -72,6 +72,10 @@ def build_cage(source: Source, file: dict[str, Field], identity: Identity) -> Ca
     for shape in rig.shapes:
         name, _, half = shape.partition(HALF)
         offsets = _pulled(pulls[name], reference, regions) if name in pulls else source.offsets(source.shapes[name])
+        if name.startswith(("eye", "brow")):  # the sculptor's brush reached through the skull, to the palate
+            offsets = offsets * (masks["inside-mouth"] < 0.3)[:, None]
+        if name.startswith("eye"):  # and to the other eye's socket
+            offsets = offsets * (points[:, :1] * (1 if name.endswith("Left") else -1) > 0)
         if name.startswith("eyeBlink"):
             offsets = _just_shut(offsets, points, margins, name.removeprefix("eyeBlink").lower())
         if half:

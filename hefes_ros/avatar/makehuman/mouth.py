@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy import sparse
+from scipy.spatial import cKDTree
 
 from hefes_ros.avatar.geometry import Array, blend, ramp, sheets, subdivide, triangulate, vertex_normals
 from hefes_ros.avatar.head import Tissue
@@ -12,6 +13,10 @@ from hefes_ros.avatar.makehuman.parts import Part
 _UPPER = ((8.2, 0.6), (6.3, 1.0), (7.2, 1.9), (6.6, 1.6), (6.6, 1.4), (9.5, 1.0), (9.0, 1.0))
 _LOWER = ((5.2, 0.4), (5.6, 0.5), (6.4, 1.3), (6.8, 1.3), (6.8, 1.2), (10.0, 0.9), (9.5, 0.9))
 _CROWN_MM = 10.5
+_BEHIND_LIP_MM = (6.2, 8.6)  # the upper and the lower row
+_ROOM_MM = 0.95  # between the arch and the inside of a lip
+_WIDTHS = np.linspace(1.0, 0.8, 9)
+_SETBACK_PER_WIDTH_MM = 12.0  # a twelfth less width shows about as much as 1 mm more depth
 _GUM = (0.80, 0.42, 0.44)
 
 
@@ -19,9 +24,10 @@ def build_mouth(cage: Cage) -> list[Part]:
     lips = cage.points[cage.margins["upper_lip"]]
     _, y, z = lips[np.abs(lips[:, 0]).argmin()]
     parts = [_tongue(cage)]
-    for teeth, front, towards_root in ((_UPPER, (0, y - 2.2, z - 6.2), 1), (_LOWER, (0, y - 1.6, z - 8.6), -1)):
+    width, setback = _fitted(cage, y, z)
+    for teeth, below, behind, towards_root in zip((_UPPER, _LOWER), (2.2, 1.6), _BEHIND_LIP_MM, (1, -1), strict=True):
         for grids, colours, gloss in _row(np.array(teeth), towards_root):
-            left, triangles = sheets(grids + front)
+            left, triangles = sheets(grids * (width, 1, 1) + (0, y - below, z - behind - setback))
             normals = vertex_normals(left, triangles) * -towards_root
             points = np.concatenate([left, left * MIRROR])
             parts.append(
@@ -39,10 +45,25 @@ def build_mouth(cage: Cage) -> list[Part]:
     return parts
 
 
+def _fitted(cage: Cage, lip_y: float, lip_z: float) -> tuple[float, float]:
+    """The arches' width, and how much further back they stand, so that they clear the lips of a small mouth."""
+    skin = np.unique(cage.quads)
+    from_lip = cKDTree(cage.reference[cage.margins["upper_lip"]]).query(cage.reference[skin])[0]
+    x, y, z = cage.points[skin[from_lip < 10]].T
+    fronts = lip_z - np.where(y > lip_y - 2.5, *_BEHIND_LIP_MM) + _arch_z(x / _WIDTHS[:, None])
+    setbacks = (fronts + _ROOM_MM - z).max(axis=1).clip(0)
+    best = (setbacks - _SETBACK_PER_WIDTH_MM * _WIDTHS).argmin()
+    return _WIDTHS[best], setbacks[best]
+
+
+def _arch_z(x: Array) -> Array:
+    return -0.016 * x**2 - 3.2e-5 * x**4
+
+
 def _on_arch(along: Array, height: Array, out: Array) -> Array:
     """The point that is `along` the dental arch from its middle, and `out` from it."""
     x = np.linspace(0, 30, 300)
-    z = -0.016 * x**2 - 3.2e-5 * x**4
+    z = _arch_z(x)
     arc, slope = np.r_[0, np.cumsum(np.hypot(np.diff(x), np.diff(z)))], np.arctan(-np.gradient(z, x))
     x, z, slope = (np.interp(along, arc, values) for values in (x, z, slope))
     return np.stack(np.broadcast_arrays(x + out * np.sin(slope), height, z + out * np.cos(slope)), axis=-1)

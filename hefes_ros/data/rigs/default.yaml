@@ -8,7 +8,7 @@ version: 1
 channels:
   AU1: {browInnerUp: 0.55, inner_brow_lift: 1.0}
   AU2: {browOuterUp*: 0.9, outer_brow_lift: 1.0}
-  AU4: {browDown*: 0.6, brow_knit: 1.0}
+  AU4: {browDown*: 0.75, brow_knit: 0.88}
   AU5: {eyeWide*: 0.9}
   AU6: {cheekSquint*: 0.9, eyeSquint*: 0.45, cheek_lift: 1.0}
   AU7: {eyeSquint*: 1.0}
@@ -27,7 +27,7 @@ channels:
   AU20: {mouthStretch*: 0.9, corner_spread: 1.0}
   AU21: {neck-platysma: 0.7}
   AU22: {mouthFunnel: 0.9}
-  AU23: {mouth-compression: 0.4, lips_narrow: 1.3, corner_drop: 1.6}
+  AU23: {mouthRollUpper: 0.35, mouthRollLower: 0.45, mouthPucker: 0.3, lips_narrow: 0.4}
   AU24: {mouthPress*: 0.5, lips_meet: 1.0, corner_drop: 1.2}
   AU25: {lips_part: 1.0, jawOpen: 0.08}
   AU26: {jawOpen: 0.75}
@@ -39,9 +39,9 @@ channels:
   AU30R: {jawRight: 1.0}
   AU31: {masseter_bulge: 1.0, lips_meet: 0.4}
   AU34: {cheekPuff: 1.0, cheek_hollow: -0.4}
-  AU35: {cheek_hollow: 1.0, mouthPucker: 0.25}
+  AU35: {cheek_hollow: 1.0, mouthPucker: 0.5}
   AU38: {nose-*-dilatation: 1.5}
-  AU39: {nose-compression: 1.0, nostril_pinch: 1.0}
+  AU39: {nose-*-dilatation: -1.0, nose-depression: 0.25, nostril_pinch: 0.3}
   AU43: {eyeBlink*: 1.0}
   mouth_left: {mouthLeft: 0.9}
   mouth_right: {mouthRight: 0.9}
@@ -55,6 +55,9 @@ limits:
   jawOpen: 1.0
   mouthClose: jawOpen
   mouthUpperUp*: 1.0
+  mouthPucker: 1.0
+  mouthRollUpper: 1.0
+  mouthRollLower: 1.0
   eyeSquint*: 1.1
   eyeWide*: 1.0
 

@@ -46,7 +46,8 @@ channels:
          platysma_submental: 1}
   AU22: {orbicularis_oris_peripheral_upper: 1, orbicularis_oris_peripheral_lower: 1, orbicularis_oris_modiolus: 1,
          levator_labii_philtrum: 1}
-  AU23: {orbicularis_oris_marginal_upper: 1, orbicularis_oris_marginal_lower: 1, orbicularis_oris_marginal_corner: 1}
+  AU23: {orbicularis_oris_marginal_upper: 1, orbicularis_oris_marginal_lower: 1, orbicularis_oris_marginal_corner: 1,
+         depressor_septi: 0.35, mentalis_roll: 0.45}
   AU24: {orbicularis_oris_press_upper: 1, orbicularis_oris_press_lower: 1, buccinator_press: 1}
   AU25: {levator_labii_parting: 1, depressor_labii_parting: 1, digastric: 0.08}
   AU26: {digastric: 0.75, buccinator_stretch: 0.75, depressor_septi_nasi: 0.75, depressor_labii_stretch: 0.75}
@@ -58,9 +59,9 @@ channels:
   AU30R: {lateral_pterygoid:L: 1}
   AU31: {masseter: 1, orbicularis_oris_meet_upper: 0.4, orbicularis_oris_meet_lower: 0.4}
   AU34: {air_in_cheek: 1, air_behind_lips: 1, orbicularis_oris_hold: 1}
-  AU35: {suction: 1, incisivus_labii_superioris: 0.25, incisivus_labii_inferioris: 0.25, incisivus_modiolus: 0.25}
+  AU35: {suction: 1, incisivus_labii_superioris: 0.5, incisivus_labii_inferioris: 0.5, incisivus_modiolus: 0.5}
   AU38: {dilator_naris: 1, dilator_naris_anterior: 1}
-  AU39: {compressor_naris: 1}
+  AU39: {compressor_naris: 1, depressor_alae_nasi: 1}
   AU43: {orbicularis_oculi_palpebral: 1, orbicularis_oculi_fold: 1, orbicularis_oculi_lacrimal: 1,
          orbicularis_oculi_raphe: 1}
   mouth_left: {modiolus_near:L: 1, cheek_near:L: 1, modiolus_far:R: 1, lips_sideways:L: 1}
@@ -87,22 +88,22 @@ muscles:
   frontalis_temporal:
     linear: {attachment: [56, 72, -10], insertion: [44.8, 16.3, 6.3], zone: [22, 23, 26], pull: 7.1, on: off_lids}
   corrugator_supercilii:
-    linear: {attachment: [-18, 1, 38], insertion: [16.7, 24.5, 28.2], zone: [33, 21, 43], pull: 7.5, on: off_lids}
+    linear: {attachment: [-19, 1, 37], insertion: [17.5, 25.4, 28.3], zone: [36, 22, 43], pull: 7.8, on: off_lids}
   depressor_supercilii:
-    linear: {attachment: [30, -27, 13], insertion: [41.9, 22.6, 20.4], zone: [43, 29, 51], pull: 5.2, on: off_lids}
+    linear: {attachment: [31, -29, 13], insertion: [43.8, 22.6, 20.7], zone: [43, 30, 53], pull: 6.3, on: off_lids}
   orbicularis_oculi_superior:
-    lid: {upper: 0.1, reach: 11.9}
+    lid: {upper: 0.1, reach: 12.4}
   procerus:
-    linear: {attachment: [-8, -30, 39], insertion: [13.6, 13.9, 27.9], zone: [22, 23, 38], pull: 9.4, on: off_lids}
+    linear: {attachment: [-9, -28, 39], insertion: [13.6, 13.8, 28.7], zone: [23, 23, 36], pull: 9.6, on: off_lids}
   # Eyes
   orbicularis_oculi_palpebral:
     lid: {upper: 0.94, lower: 0.08, reach: 9.2}
   orbicularis_oculi_fold:
-    linear: {attachment: [23, 2, 12], insertion: [22.6, 7.7, 6.6], zone: [27, 11, 17], pull: 8.3}
+    linear: {attachment: [22, 2, 12], insertion: [22.6, 7.3, 6], zone: [27, 11, 17], pull: 8.9}
   orbicularis_oculi_lacrimal:
-    linear: {attachment: [17, 10, 12], insertion: [11.9, 0.1, 3.8], zone: [11, 24, 19], pull: 7.1}
+    linear: {attachment: [17, 10, 12], insertion: [11.9, -0.4, 3.8], zone: [11, 25, 19], pull: 6.9}
   orbicularis_oculi_raphe:
-    linear: {attachment: [49, -9, 0], insertion: [34, 7.2, 9.6], zone: [15, 17, 12], pull: 5.9}
+    linear: {attachment: [49, -9, 0], insertion: [33.6, 7.6, 9.7], zone: [16, 17, 12], pull: 6.4}
   levator_palpebrae:
     lid: {upper: -0.15, lower: -0.03, reach: 11.4}
   levator_palpebrae_fold:
@@ -120,7 +121,7 @@ muscles:
   superior_rectus:
     lid: {upper: -0.23, lower: 0.21, reach: 11.4}
   superior_rectus_fold:
-    linear: {attachment: [28, 38, 24], insertion: [36.2, -11.2, 13.4], zone: [39, 41, 13], pull: 2.6}
+    linear: {attachment: [28, 38, 24], insertion: [36.2, -11.2, 13.4], zone: [39, 41, 13], pull: 2.5}
   inferior_rectus:
     lid: {upper: 0.58, lower: -0.12, reach: 8.9}
   inferior_rectus_canthi:
@@ -138,8 +139,10 @@ muscles:
     linear: {attachment: [45, -30, 23], insertion: [15.3, -38.3, 25.5], zone: [7, 12, 7], pull: 3.3}
   dilator_naris_anterior:
     linear: {attachment: [38, -28, 33], insertion: [12.3, -33.4, 32.6], zone: [7, 8, 16], pull: 2.9}
+  depressor_alae_nasi:
+    linear: {attachment: [2, -67, 37], insertion: [8.8, -38.6, 38.4], zone: [22, 16, 21], pull: 0.9}
   compressor_naris:
-    linear: {attachment: [-27, -45, 28], insertion: [14.5, -35.1, 26.3], zone: [14, 14, 23], pull: 2.7}
+    linear: {attachment: [-17, -56, 27], insertion: [15, -36.5, 31.8], zone: [10, 15, 22], pull: 3.6}
   # Raisers of the upper lip and the corners
   levator_labii_superioris:
     linear: {attachment: [29, -4, 30], insertion: [9.4, -57.5, 27.3], zone: [20, 17, 18], pull: 6.1, on: upper_lip}
@@ -187,7 +190,7 @@ muscles:
   air_behind_lips:
     swelling: {source: [6, -65, -7], centre: [17.5, -56.1, 24.9], zone: [16, 39, 31], push: 2.7}
   suction:
-    swelling: {source: [-7, -56, -23], centre: [44, -55.4, -0.5], zone: [26, 30, 37], push: -9.1}
+    swelling: {source: [2, -55, -17], centre: [44.3, -55.2, -1.1], zone: [26, 29, 37], push: -9.1}
   # Depressors, the chin and the neck
   depressor_anguli_oris:
     linear: {attachment: [33, -116, 23], insertion: [23.6, -61.1, 19.7], zone: [26, 43, 37], pull: 5.4}
@@ -239,11 +242,11 @@ muscles:
   orbicularis_oris_modiolus:
     linear: {attachment: [5, -57, 30], insertion: [21.4, -54.2, 22.8], zone: [37, 53, 51], pull: 4.2}
   orbicularis_oris_marginal_upper:
-    sphincter: {centre: [0, -53.1, 30.2], zone: [50, 8, 29], squeeze: [0.01, -0.01, 0.11], pout: -1.2, roll: 9, on: upper_lip}
+    sphincter: {centre: [0, -57.5, 21.1], zone: [33, 24, 30], squeeze: [0.13, 0.13, -0.02], pout: -1.1, roll: 12, on: upper_lip}
   orbicularis_oris_marginal_lower:
-    sphincter: {centre: [0, -58.6, 21.6], zone: [46, 15, 33], squeeze: [-0.02, -0.07, 0.04], pout: -0.6, roll: -10, on: lower_lip}
+    sphincter: {centre: [0, -65, 21], zone: [37, 26, 28], squeeze: [0.16, 0.21, 0.08], pout: 2.4, roll: -24, on: lower_lip}
   orbicularis_oris_marginal_corner:
-    linear: {attachment: [-13, -52, 30], insertion: [19.7, -62.6, 21.8], zone: [22, 17, 34], pull: 3}
+    linear: {attachment: [-4, -57, 54], insertion: [29, -58.7, 16.3], zone: [30, 39, 43], pull: 3.3}
   orbicularis_oris_press_upper:
     sphincter: {centre: [0, -56, 27.6], zone: [41, 20, 30], squeeze: [-0.04, 0.12, 0.15], pout: 0.7, roll: 6, on: upper_lip}
   orbicularis_oris_press_lower:

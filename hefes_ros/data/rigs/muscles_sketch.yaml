@@ -61,6 +61,8 @@ muscles:
     linear: {attachment: [40, -28, 30], insertion: [14, -34, 30], zone: [11, 12, 16], pull: 2.5}
   dilator_naris_anterior:
     linear: {attachment: [25, -15, 35], insertion: [10, -32, 36], zone: [8, 9, 12], pull: 1}
+  depressor_alae_nasi:
+    linear: {attachment: [8, -60, 26], insertion: [8, -35, 34], zone: [20, 18, 24], pull: 1}
   compressor_naris:
     linear: {attachment: [0, -35, 29], insertion: [15, -34, 28], zone: [14, 14, 22], pull: 2.5}
   # Raisers of the upper lip and the corners
@@ -162,9 +164,9 @@ muscles:
   orbicularis_oris_modiolus:
     linear: {attachment: [0, -62, 38], insertion: [26, -60, 15], zone: [28, 30, 34], pull: 3}
   orbicularis_oris_marginal_upper:
-    sphincter: {centre: [0, -59, 30], zone: [36, 20, 28], squeeze: [0.05, 0.2, 0], pout: 0, roll: 0, on: upper_lip}
+    sphincter: {centre: [0, -57, 28], zone: [36, 20, 28], squeeze: [0.05, 0.2, 0], pout: 0, roll: 15, on: upper_lip}
   orbicularis_oris_marginal_lower:
-    sphincter: {centre: [0, -62, 28], zone: [36, 20, 28], squeeze: [0.05, 0.2, 0], pout: 0, roll: 0, on: lower_lip}
+    sphincter: {centre: [0, -65, 26], zone: [36, 20, 28], squeeze: [0.05, 0.2, 0], pout: 1, roll: -18, on: lower_lip}
   orbicularis_oris_marginal_corner:
     linear: {attachment: [0, -70, 26], insertion: [23, -63, 19], zone: [22, 24, 32], pull: 3}
   orbicularis_oris_press_upper:
