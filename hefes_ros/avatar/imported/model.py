@@ -10,6 +10,14 @@ from hefes_ros.avatar.geometry import Array
 
 
 @dataclass(frozen=True)
+class Picture:
+    """A texture's file, as the model names it."""
+
+    name: str
+    embedded: Callable[[], bytes] | None = None
+
+
+@dataclass(frozen=True)
 class Material:
     name: str = ""
     colour: tuple[float, ...] = (1.0, 1.0, 1.0)  # linear RGB
@@ -17,6 +25,7 @@ class Material:
     texture: Callable[[], Array | None] = lambda: None  # sRGB and alpha bytes, from the top row down
     cutoff: float = 0.0  # where the texture's alpha is below this, there is a hole
     is_two_sided: bool = False
+    pictures: tuple[tuple[str, Picture], ...] = ()  # FBX's, by use: colour, opacity, normal, specular or glow
 
 
 @dataclass(frozen=True)
@@ -24,6 +33,8 @@ class Bone:
     name: str
     parent: int  # -1 for none
     position: Array
+    saved: Array | None = None  # its 4x4 matrix in the scene, in whatever pose the file was saved
+    bound: Array | None = None  # and in the skin's own space when they were bound, if they were
 
 
 @dataclass(frozen=True)
@@ -40,6 +51,7 @@ class Mesh:
     rest_weights: Mapping[str, float] = field(default_factory=dict)
     weights: sparse.csr_matrix | None = None  # (vertices, bones)
     attribute: Callable[[str, str], Array | None] = lambda name, shape: None  # glTF's, of the mesh or of a shape
+    normals: Callable[[], Array | None] = lambda: None  # FBX's: (triangles, 3, 3)
 
 
 @dataclass(frozen=True)
@@ -49,3 +61,5 @@ class Model:
     up: tuple[float, ...] = (0.0, 1.0, 0.0)  # as the file says, which may be wrong
     forward: tuple[float, ...] = (0.0, 0.0, 1.0)
     exported: Mapping[str, Any] | None = None  # what `hefes head export` added, if it wrote the file
+    metres: float | None = None  # in its unit, if the file says
+    stand_ins: frozenset[str] = frozenset()  # shapes that `hefes shapes` mixed, and that the head's own show better

@@ -8,13 +8,21 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial.transform import Rotation
 
-from hefes_ros.avatar.geometry import Array
-from hefes_ros.avatar.imported.model import Bone, Material, Mesh, Model
+from hefes_ros.avatar.geometry import Array, unit
+from hefes_ros.avatar.imported.model import Bone, Material, Mesh, Model, Picture
 from hefes_ros.base.errors import quoted
 from hefes_ros.formats.models.fbx_records import Record, read_records, text_of
 from hefes_ros.formats.models.reading import LIMITS, Reading, facing, fans, finite, within
 
 _ORDERS = ("xyz", "xzy", "yzx", "yxz", "zxy", "zyx", "xyz")
+_USES = {
+    "DiffuseColor": "colour",
+    "TransparentColor": "opacity",
+    "TransparencyFactor": "opacity",
+    "NormalMap": "normal",
+    "SpecularColor": "specular",
+    "EmissiveColor": "glow",
+}
 _MOST_CORNERS = 3 * LIMITS["triangles"]
 
 
@@ -63,7 +71,7 @@ class _Scene:
                 if child.kind == parent.kind == "Model":
                     self._parents[child] = parent
         self._matrix, self._material = cache(self._read_matrix), cache(self._read_material)
-        self._positions: dict[Record, Array] = {}
+        self._bound: dict[Record, Array] = {}
 
     def model(self) -> Model:
         meshes = []
@@ -76,7 +84,9 @@ class _Scene:
             Bone(
                 node.name * (text_of(node.values[2]) != "Mesh"),
                 self._nodes[self._parents[node]] if node in self._parents else -1,
-                self._positions.get(node, self._matrix(node)[:3, 3]),
+                self._bound.get(node, self._matrix(node))[:3, 3],
+                self._matrix(node),
+                self._bound.get(node),
             )
             for node in self._nodes
         ]
@@ -85,7 +95,9 @@ class _Scene:
             np.eye(3)[given.get(axis, [default])[0]] * (-1 if given.get(axis + "Sign", [1])[0] < 0 else 1)
             for axis, default in (("UpAxis", 1), ("FrontAxis", 2))
         )
-        return Model(meshes, bones, tuple(up.reshape(3)), tuple(forward.reshape(3)))
+        centimetres = float(given.get("UnitScaleFactor", [1])[0])
+        metres = centimetres / 100 if 1e-6 < centimetres < 1e6 else None
+        return Model(meshes, bones, tuple(up.reshape(3)), tuple(forward.reshape(3)), metres=metres)
 
     def _below(self, parent: Record, kind: str, variety: str = "") -> list[Record]:
         links = self._links.get((parent, kind), ())
@@ -116,6 +128,11 @@ class _Scene:
             moved[rows] = shape["Vertices"].array(points.size).reshape(-1, 3)
             return finite(moved @ matrix[:3, :3].T)
 
+        def normals() -> Array | None:
+            given = _per_corner(geometry["LayerElementNormal"], "Normals", 3, corners, triangles, polygons)
+            return None if given is None else unit(given @ np.linalg.pinv(matrix[:3, :3]))
+
+        uvs = _per_corner(geometry["LayerElementUV"], "UV", 2, corners, triangles, polygons)
         shapes: dict[str, Callable[[], Array]] = {}
         for deformer in self._below(geometry, "Deformer", "BlendShape"):
             for channel in self._below(deformer, "Deformer", "BlendShapeChannel"):
@@ -128,9 +145,10 @@ class _Scene:
             triangles,
             materials,
             material_of.clip(0, len(materials) - 1),
-            _uvs(geometry["LayerElementUV"], corners, triangles),
+            None if uvs is None else uvs * (1, -1) + (0, 1),
             shapes=shapes,
             weights=self._weights(node, geometry, len(points)),
+            normals=self._reading.later(f"mesh {quoted(node.name)}", normals),
         )
 
     def _weights(self, node: Record, geometry: Record, count: int) -> sparse.csr_matrix:
@@ -144,7 +162,7 @@ class _Scene:
                     self._reading.spend_bytes(64 * len(rows[-1]))
                     # The bone may be saved in some pose; this is where it was in the mesh when they were bound.
                     bound = np.linalg.pinv(finite(cluster["Transform"].array(16)).reshape(4, 4).T)
-                    self._positions[bone] = (self._matrix(node) @ bound)[:3, 3]
+                    self._bound[bone] = self._matrix(node) @ bound
         if not rows:
             rows, columns, shares = [np.arange(count)], [np.full(count, self._nodes[node])], [np.ones(count)]
         entries = (np.concatenate(shares), (np.concatenate(rows), np.concatenate(columns)))
@@ -155,19 +173,26 @@ class _Scene:
         textures = {use: texture for texture, use in self._links.get((entry, "Texture"), ())}
         colour = finite(np.array(given.get("DiffuseColor", (1, 1, 1)), float).reshape(3)).clip(0, 1) ** 2.2
         cutoff = 0.4 * any(use.startswith("Transparen") for use in textures)
-        if (texture := textures.get("DiffuseColor")) is None:
-            return Material(entry.name, tuple(colour), float(given.get("Opacity", [1])[0]), cutoff=cutoff)
+        pictures = {_USES[use]: self._picture(texture) for use, texture in textures.items() if use in _USES}
+        listed = tuple(pictures.items())
+        if "colour" not in pictures:
+            opacity = float(given.get("Opacity", [1])[0])
+            return Material(entry.name, tuple(colour), opacity, cutoff=cutoff, pictures=listed)
+        pixels = self._reading.texture(pictures["colour"].name, pictures["colour"].embedded)
+        return Material(entry.name, texture=pixels, cutoff=cutoff, is_two_sided=bool(cutoff), pictures=listed)
+
+    def _picture(self, texture: Record) -> Picture:
         name = texture["RelativeFilename"].text() or texture["FileName"].text()
         contents = [value for video in self._below(texture, "Video") for value in video["Content"].values if value]
-        pixels = self._reading.texture(name, contents[0].tobytes if contents else None)
-        return Material(entry.name, texture=pixels, cutoff=cutoff, is_two_sided=bool(cutoff))
+        return Picture(name, contents[0].tobytes if contents else None)
 
 
-def _uvs(layer: Record, corners: Array, triangles: Array) -> Array | None:
-    uvs = finite(layer["UV"].array(2 * _MOST_CORNERS)).reshape(-1, 2)
-    if not len(uvs):
+def _per_corner(layer: Record, key: str, width: int, corners: Array, triangles: Array, polygons: Array) -> Array | None:
+    values = finite(layer[key].array(width * _MOST_CORNERS)).reshape(-1, width)
+    if not len(values):
         return None
-    rows = corners if layer["MappingInformationType"].text() == "ByPolygonVertex" else triangles
+    choices = {"ByPolygonVertex": corners, "ByPolygon": np.repeat(polygons[:, None], 3, axis=1)}
+    rows = choices.get(layer["MappingInformationType"].text(), triangles)
     if layer["ReferenceInformationType"].text() != "Direct":
-        rows = layer["UVIndex"].array(_MOST_CORNERS)[rows]
-    return uvs[rows] * (1, -1) + (0, 1)
+        rows = layer[key + "Index"].array(_MOST_CORNERS)[rows]
+    return values[rows]

@@ -39,6 +39,23 @@ class GlbWriter:
         self._accessors.append(entry)
         return len(self._accessors) - 1
 
+    def add_bytes(self, content: bytes | memoryview, **fields: Any) -> int:
+        """Returns a buffer view."""
+        self._views.append(fields | {"buffer": 0, "byteOffset": len(self._binary), "byteLength": len(content)})
+        self._binary += bytes(content) + bytes(-len(content) % 4)
+        return len(self._views) - 1
+
+    @property
+    def size(self) -> int:
+        return len(self._binary)
+
+    def count_of(self, accessor: int) -> int:
+        return self._accessors[accessor]["count"]
+
+    def keep_accessors(self, entries: list[dict[str, Any]]) -> None:
+        """Those of another file, whose views have been added in their order."""
+        self._accessors += entries
+
     def pack(self, document: dict[str, Any]) -> bytes:
         data = {
             "accessors": self._accessors,
@@ -51,7 +68,4 @@ class GlbWriter:
         return b"".join([header, text, struct.pack("<I4s", len(self._binary), BINARY_CHUNK), self._binary])
 
     def _view(self, values: Array, use: int | None = None) -> int:
-        view = {"buffer": 0, "byteOffset": len(self._binary), "byteLength": values.nbytes}
-        self._views.append(view | ({"target": use} if use else {}))
-        self._binary += values.tobytes() + bytes(-values.nbytes % 4)
-        return len(self._views) - 1
+        return self.add_bytes(values.tobytes(), **({"target": use} if use else {}))

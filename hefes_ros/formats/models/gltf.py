@@ -1,6 +1,7 @@
 """Reads glTF 2 and GLB, posed as its nodes and skins stand."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 from urllib.parse import unquote
@@ -15,21 +16,30 @@ from hefes_ros.base.errors import quoted
 from hefes_ros.formats.models.gltf_data import GltfData, data_of
 from hefes_ros.formats.models.reading import Reading, facing, fans, finite, within
 
-EXPORT_KEY = "hefes"
+EXPORT_KEY, STAND_INS_KEY = "hefes", "hefes_stand_ins"
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where in the file one of the model's meshes is."""
+
+    node: int
+    primitive: int
+    matrices: Array  # from its own space to the model's: one for each vertex, or one for all
 
 
 def read_gltf(content: bytes, reading: Reading) -> Model:
     data = GltfData(content, reading)
     with reading.at("scene"):
-        return _Scene(data, reading).model()
+        return GltfScene(data, reading).model()
 
 
-def _extra(entry: Any, key: str) -> Any:
+def extra(entry: Any, key: str) -> Any:
     return entry["extras"].get(key) if isinstance(entry.get("extras"), dict) else None
 
 
-def _local_matrix(node: Any) -> Array:
+def local_matrix(node: Any) -> Array:
     if "matrix" in node:
         return np.array(node["matrix"], float).reshape(4, 4).T
     matrix = np.eye(4)
@@ -38,7 +48,7 @@ def _local_matrix(node: Any) -> Array:
     return matrix
 
 
-class _Scene:
+class GltfScene:
     def __init__(self, data: GltfData, reading: Reading) -> None:
         self._data, self._reading = data, reading
         self._nodes = data.json.get("nodes", [])
@@ -46,6 +56,7 @@ class _Scene:
         self._material, self._image = cache(self._read_material), cache(self._read_image)
         self._parents = np.full(len(self._nodes), -1)
         self._matrices = np.tile(np.eye(4), (len(self._nodes), 1, 1))
+        self.origins: list[Origin] = []
 
     def model(self) -> Model:
         json, meshes = self._data.json, []
@@ -56,18 +67,42 @@ class _Scene:
             if index in shown or self._parents[index] in shown:
                 shown.add(index)
                 mesh = self._data.item("meshes", node["mesh"]) if "mesh" in node else {"primitives": ()}
-                for primitive in mesh["primitives"]:
+                for number, primitive in enumerate(mesh["primitives"]):
                     self._reading.spend("meshes", 1)
                     name = f"{node.get('name', '')} {mesh.get('name', '')}".strip()
                     with self._reading.at(f"mesh {quoted(name)}"):
                         if primitive.get("mode", _TRIANGLES) in (_TRIANGLES, _STRIP, _FAN):
-                            meshes.append(self._mesh(name, index, mesh, primitive))
+                            meshes.append(self._mesh(name, index, mesh, primitive, number))
         joints = {joint for skin in json.get("skins", ()) for joint in skin["joints"]}
+        bound = self._bound_matrices()
         bones = [
-            Bone(str(node.get("name", "")) * (index in joints), int(self._parents[index]), self._matrices[index, :3, 3])
-            for index, node in enumerate(self._nodes)
+            Bone(str(node.get("name", "")) * (n in joints), int(self._parents[n]), matrix[:3, 3], matrix, bound.get(n))
+            for n, (node, matrix) in enumerate(zip(self._nodes, self._matrices, strict=True))
         ]
-        return Model(meshes, bones, exported=_extra(json, EXPORT_KEY))
+        stand_ins = frozenset(map(str, extra(json, STAND_INS_KEY) or ()))
+        return Model(meshes, bones, exported=extra(json, EXPORT_KEY), metres=1.0, stand_ins=stand_ins)
+
+    def _bound_matrices(self) -> dict[int, Array]:
+        """By joint. Each skin has a space of its own; a joint that it shares brings it into the first one's."""
+        bound: dict[int, Array] = {}
+        for index in dict.fromkeys(self._nodes[origin.node].get("skin") for origin in self.origins):
+            if index is not None:
+                joints, inverses = self._skin(index)
+                own = np.linalg.pinv(inverses)
+                if shared := [n for n, joint in enumerate(joints) if joint in bound]:
+                    own = bound[joints[shared[0]]] @ inverses[shared[0]] @ own
+                bound = dict(zip(joints.tolist(), own, strict=True)) | bound
+        return bound
+
+    def _skin(self, index: int) -> tuple[Array, Array]:
+        """Its joints, and their inverse bind matrices."""
+        skin = self._data.item("skins", index)
+        self._reading.spend_bytes(256 * len(skin["joints"]))
+        joints = within(np.array(skin["joints"]), len(self._nodes), "a joint")
+        if "inverseBindMatrices" not in skin:
+            return joints, np.tile(np.eye(4), (len(joints), 1, 1))
+        inverses = self._data.accessor(skin["inverseBindMatrices"]).reshape(-1, 4, 4)[: len(joints)]
+        return joints, inverses.transpose(0, 2, 1).astype(float)
 
     def _place_nodes(self) -> list[int]:
         """Returns them with parents first. Those in a loop have no root, and are left out."""
@@ -80,11 +115,11 @@ class _Scene:
         for index in order:
             parent = self._parents[index]
             above = self._matrices[parent] if parent >= 0 else np.eye(4)
-            self._matrices[index] = finite(above @ _local_matrix(self._nodes[index]))
+            self._matrices[index] = finite(above @ local_matrix(self._nodes[index]))
             order += self._nodes[index].get("children", ())
         return order
 
-    def _mesh(self, name: str, node: int, mesh: Any, primitive: Any) -> Mesh:
+    def _mesh(self, name: str, node: int, mesh: Any, primitive: Any, number: int) -> Mesh:
         attributes, targets = primitive["attributes"], primitive.get("targets", ())
         count = int(self._data.item("accessors", attributes["POSITION"])["count"])
         self._reading.spend("vertices", count)
@@ -96,12 +131,13 @@ class _Scene:
             return self._data.accessor(owner[key])
 
         weights, matrices = self._skinning(node, attributes, column, count)
+        self.origins.append(Origin(node, number, matrices))
 
         def moved(owner: Any) -> Array:
             vectors = column(owner, "POSITION").reshape(count, 3) if "POSITION" in owner else np.zeros((count, 3))
             return finite(np.einsum("...jk,...k->...j", matrices[:, :3, :3], vectors))
 
-        names = _extra(mesh, "targetNames") or _extra(primitive, "targetNames") or ()
+        names = extra(mesh, "targetNames") or extra(primitive, "targetNames") or ()
         named = {str(names[n]) if n < len(names) else f"shape {n}": target for n, target in enumerate(targets)}
 
         def attribute(key: str, shape: str) -> Array | None:
@@ -150,13 +186,8 @@ class _Scene:
         if "skin" not in self._nodes[node] or "JOINTS_0" not in attributes:
             own = sparse.csr_matrix((np.ones(count), np.full(count, node), np.arange(count + 1)), size)
             return own, self._matrices[[node]]
-        skin = self._data.item("skins", self._nodes[node]["skin"])
-        self._reading.spend_bytes(256 * len(skin["joints"]))
-        joints = within(np.array(skin["joints"]), len(self._nodes), "a joint")
-        matrices = self._matrices[joints]
-        if "inverseBindMatrices" in skin:
-            inverses = self._data.accessor(skin["inverseBindMatrices"]).reshape(-1, 4, 4)[: len(joints)]
-            matrices = matrices @ inverses.transpose(0, 2, 1)
+        joints, inverses = self._skin(self._nodes[node]["skin"])
+        matrices = self._matrices[joints] @ inverses
         sets = [number for number in range(4) if f"JOINTS_{number}" in attributes]
         slots = within(np.hstack([column(attributes, f"JOINTS_{n}") for n in sets]), len(joints), "a joint")
         shares = np.hstack([column(attributes, f"WEIGHTS_{n}") for n in sets]).astype(float).reshape(slots.shape)

@@ -16,8 +16,8 @@ from hefes_ros.formats.models.reading import Reading, finite, within
 MAGIC, JSON_CHUNK, BINARY_CHUNK = b"glTF", b"JSON", b"BIN\0"
 COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
-_MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
-_HARMLESS = ("KHR_mesh_quantization", "KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_", *_MESHOPT)
+MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
+_HARMLESS = ("KHR_mesh_quantization", "KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_", *MESHOPT)
 _MAX_JSON_VALUES = 4_000_000
 
 
@@ -92,7 +92,7 @@ class GltfData:
 
     def _read_view(self, index: int) -> memoryview:
         entry = self.item("bufferViews", index)
-        packed = next(filter(None, map(entry.get("extensions", {}).get, _MESHOPT)), None)
+        packed = next(filter(None, map(entry.get("extensions", {}).get, MESHOPT)), None)
         source = packed or entry
         buffer, start, length = self._buffer(source["buffer"]), source.get("byteOffset", 0), source["byteLength"]
         if not 0 <= start <= start + length <= len(buffer):

@@ -1,0 +1,1 @@
+"""Poses of facial bones: made, fitted, and carried between avatars as blendshapes."""
