@@ -4,7 +4,8 @@ import argparse
 import signal
 import sys
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +21,7 @@ from hefes_ros.cli.pose_options import add_calibration_option, add_library_optio
 from hefes_ros.facs.channels import STANDARD, Floats
 from hefes_ros.formats.heads import identity_named, load_head, open_head
 
-HEAD_HELP = "an identity of 'hefes head list', or a .glb, .gltf, .fbx, folder of .obj or mapping .yaml"
+HEAD_HELP = "an identity of 'hefes head list', or a .glb, .gltf, .fbx, .x3d, folder of .obj or mapping .yaml"
 _AGES = {"child": "child", "young": "adult", "old": "older"}
 
 
@@ -34,12 +35,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     check = actions.add_parser("check", help="say which channels a head cannot show, and which shapes are unknown")
     check.add_argument("head", nargs="?", default="", metavar="HEAD", help=HEAD_HELP)
     check.add_argument("--shapes", action="store_true", help="also list the shapes that show each channel")
-    export = actions.add_parser("export", help="write a head, and perhaps a timeline as its animation, as GLB")
-    export.add_argument("out", type=Path, metavar="OUT.glb")
+    export = actions.add_parser("export", help="write a head, and perhaps a timeline as its animation, as GLB or X3D")
+    export.add_argument("out", type=Path, metavar="OUT", help="ending in .glb or .x3d")
     export.add_argument("--head", default="", help=HEAD_HELP)
     export.add_argument("--names", choices=("facs", "arkit"), default="facs", help="of its targets (default: facs)")
     export.add_argument("--timeline", metavar="FILE", help="a timeline or a recording")
     export.add_argument("--rate", type=float, default=30.0, help="the animation's frames a second (default: 30)")
+    landmarks = "the level of H-Anim's landmarks in an X3D of a built-in head; 0 for none (default: 3)"
+    export.add_argument("--level", type=int, choices=range(4), default=3, help=landmarks)
     export.add_argument("--overwrite", action="store_true", help="replace OUT if it exists")
     add_library_options(export)
     add_calibration_option(export)
@@ -106,27 +109,30 @@ def _paragraph(title: str, items: Iterable[str]) -> None:
 
 def _export(arguments: argparse.Namespace) -> None:
     from hefes_ros.formats.models.export import export_head
+    from hefes_ros.formats.models.x3d_export import export_x3d
 
-    if arguments.out.suffix.lower() != ".glb":
-        raise FileError(arguments.out, "the file to write must end in .glb")
-    check_output(arguments.out, arguments.overwrite)
-    times, poses = _frames(arguments) if arguments.timeline else (None, None)
-    content = export_head(load_with_progress(arguments.head), arguments.names, times, poses)
+    writers: dict[str, Callable[..., bytes]] = {".glb": export_head, ".x3d": partial(export_x3d, level=arguments.level)}
+    if not (write := writers.get(arguments.out.suffix.lower())):
+        raise FileError(arguments.out, "the file to write must end in .glb or .x3d")
+    check_output(arguments.out, arguments.overwrite, *map(Path, filter(None, (arguments.head, arguments.timeline))))
+    times, poses = timeline_frames(arguments.timeline, arguments) if arguments.timeline else (None, None)
+    content = write(load_with_progress(arguments.head), arguments.names, times, poses)
     write_atomically(arguments.out, content)
     animation = "" if times is None else f", {len(times):,} frames, {times[-1]:.2f} s"
     print(f"wrote {arguments.out}: {len(content) / MEGABYTE:.1f} MB{animation}")
 
 
-def _frames(arguments: argparse.Namespace) -> tuple[Floats, Floats]:
+def timeline_frames(path: str, arguments: argparse.Namespace) -> tuple[Floats, Floats]:
+    """The times and poses of a timeline or a recording, at --rate."""
     from hefes_ros.formats.models.export import check_frames
     from hefes_ros.timeline.loading import load
     from hefes_ros.timeline.sampling import frame_times, poses
     from hefes_ros.timeline.timeline import Stage
 
     stage = Stage.of(open_library(arguments).expressions, open_calibration(arguments))
-    timeline = load(arguments.timeline, "", stage)
+    timeline = load(path, "", stage)
     times = frame_times(timeline, arguments.rate)
     check_frames(len(times))
     for note in timeline.notes:
-        print(f"hefes head: {note}", file=sys.stderr)
+        print(f"{path}: {note}", file=sys.stderr)
     return times, np.array(list(poses(timeline.requests, stage.channels, times.tolist())))

@@ -18,12 +18,27 @@ MAX_FRAMES = 108_001  # an hour at 30 a second
 _ROOT, _HEAD, _LEFT_EYE, _RIGHT_EYE, _FACE = range(5)  # nodes
 
 
+class Frames:
+    """What every format's export is made of: the targets with their weights, and the joints' turns, at each pose."""
+
+    def __init__(self, head: Head, names: str, poses: Floats | None) -> None:
+        frames = np.zeros((1, len(STANDARD))) if poses is None else np.array([as_pose(pose) for pose in poses])
+
+        def turns(*channels: str) -> Rotation:
+            angles = frames[:, [STANDARD.index[channel] for channel in channels]]
+            return Rotation.from_matrix([rotation(*row) for row in angles])
+
+        self.targets = {"facs": morph_targets.facs_targets, "arkit": morph_targets.arkit_targets}[names](head, frames)
+        self.head_turns = turns("head_yaw", "head_pitch", "head_roll")
+        # ARKit's shapes turn the eyes by themselves.
+        self.eye_turns = turns("eye_yaw", "eye_pitch") if names == "facs" else None
+
+
 def export_head(head: Head, names: str = "facs", times: Floats | None = None, poses: Floats | None = None) -> bytes:
     """`names` is facs or arkit. `poses` at `times` become its animation."""
-    frames = np.zeros((1, len(STANDARD))) if poses is None else np.array([as_pose(pose) for pose in poses])
-    targets = {"facs": morph_targets.facs_targets, "arkit": morph_targets.arkit_targets}[names](head, frames)
-    writer = GlbWriter()
-    attributes = _attributes(head) | (_own_attributes(head) if names == "facs" else {})
+    frames, writer = Frames(head, names, poses), GlbWriter()
+    targets = frames.targets
+    attributes = _attributes(head) | (own_attributes(head) if names == "facs" else {})
     primitive = {
         "attributes": {key: writer.add(values, VERTEX_DATA) for key, values in attributes.items()},
         "indices": writer.add(head.triangles.ravel().astype("<u4"), INDEX_DATA),
@@ -51,16 +66,20 @@ def export_head(head: Head, names: str = "facs", times: Floats | None = None, po
         "materials": [{"name": "Skin", "pbrMetallicRoughness": {"metallicFactor": 0, "roughnessFactor": 0.6}}],
     }
     if names == "facs":
-        document["extras"] = {EXPORT_KEY: _own_extras(head)}
+        document["extras"] = {EXPORT_KEY: own_extras(head)}
     if times is not None:
-        weights = np.column_stack([target.weights for target in targets])
-        document["animations"] = [_animation(writer, times, frames, weights, turns_eyes=names == "facs")]
+        document["animations"] = [_animation(writer, times, frames)]
     return writer.pack(document)
 
 
 def check_frames(count: int) -> None:
     if count > MAX_FRAMES:
         raise HefesError(f"the animation passes the limit of {MAX_FRAMES:,} frames; lower --rate, or shorten it")
+
+
+def unit_normals(head: Head) -> Array:
+    has_normal = np.linalg.norm(head.normals, axis=1, keepdims=True) > 1e-6
+    return np.where(has_normal, unit(head.normals), (0, 0, 1))
 
 
 def _attributes(head: Head) -> dict[str, Array]:
@@ -71,18 +90,16 @@ def _attributes(head: Head) -> dict[str, Array]:
     )
     weights[:, 0], weights[:, 1] = turning, 1 - turning
     joints[turning == 0], weights[turning == 0] = _ROOT, (1, 0, 0, 0)
-    has_normal = np.linalg.norm(head.normals, axis=1, keepdims=True) > 1e-6
-    normals = np.where(has_normal, unit(head.normals), (0, 0, 1))
     return {
         "POSITION": head.points,
-        "NORMAL": normals,
+        "NORMAL": unit_normals(head),
         "COLOR_0": head.colours,
         "JOINTS_0": joints,
         "WEIGHTS_0": weights,
     }
 
 
-def _own_attributes(head: Head) -> dict[str, Array]:
+def own_attributes(head: Head) -> dict[str, Array]:
     """Other programs pass over these."""
     return {
         "_LIGHT": head.light,
@@ -91,7 +108,7 @@ def _own_attributes(head: Head) -> dict[str, Array]:
     }
 
 
-def _own_extras(head: Head) -> dict[str, Any]:
+def own_extras(head: Head) -> dict[str, Any]:
     rig, gains = head.rig, morph_targets.channel_gains(head)
     limits = {
         morph_targets.limit_name(head, shape): {
@@ -105,15 +122,15 @@ def _own_extras(head: Head) -> dict[str, Any]:
     return {"version": VERSION, "limits": limits, "edges": edges, "marks": marks}
 
 
-def _animation(writer: GlbWriter, times: Floats, poses: Floats, weights: Floats, turns_eyes: bool) -> dict[str, Any]:
-    def turns(*channels: str) -> Array:
-        angles = poses[:, [STANDARD.index[channel] for channel in channels]]
-        quaternions = Rotation.from_matrix([rotation(*row) for row in angles]).as_quat()
-        return quaternions * np.where(quaternions[:, 3:] < 0, -1, 1)
+def _animation(writer: GlbWriter, times: Floats, frames: Frames) -> dict[str, Any]:
+    def quaternions(turns: Rotation) -> Array:
+        values = turns.as_quat()
+        return values * np.where(values[:, 3:] < 0, -1, 1)
 
-    tracks = [(_FACE, "weights", weights.ravel()), (_HEAD, "rotation", turns("head_yaw", "head_pitch", "head_roll"))]
-    if turns_eyes:  # ARKit's shapes turn them by themselves
-        tracks += [(eye, "rotation", turns("eye_yaw", "eye_pitch")) for eye in (_LEFT_EYE, _RIGHT_EYE)]
+    weights = np.column_stack([target.weights for target in frames.targets])
+    tracks = [(_FACE, "weights", weights.ravel()), (_HEAD, "rotation", quaternions(frames.head_turns))]
+    if frames.eye_turns is not None:
+        tracks += [(eye, "rotation", quaternions(frames.eye_turns)) for eye in (_LEFT_EYE, _RIGHT_EYE)]
     clock = writer.add(np.asarray(times, float))
     return {
         "name": "timeline",

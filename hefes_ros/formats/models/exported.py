@@ -1,4 +1,4 @@
-"""Makes the same head again from a GLB that `hefes head export` wrote, with nothing left to be guessed."""
+"""Makes the same head again from a GLB or an X3D that `hefes head export` wrote, with nothing left to be guessed."""
 
 from typing import Any
 
@@ -68,7 +68,7 @@ def _restore(model: Model, mesh: Mesh, surface: Array, extras: Any) -> Head:
         if rows.ndim != 1 or not len(rows) or f"{'lower' if half == 'upper' else 'upper'}_{part}" not in edges:
             raise ValueError("the edge of a lid or a lip is missing")
     tissue = within(surface[:, 0].astype(int), len(Tissue), "a tissue")
-    assert mesh.weights is not None  # glTF's reader gives every mesh some
+    assert mesh.weights is not None  # both readers give every mesh some
     return Head(
         rig=rig,
         cage=mesh.points.astype(np.float32),

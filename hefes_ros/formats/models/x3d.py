@@ -42,7 +42,6 @@ class _Piece:
     coordinate: Node
     matrix: Array
     bone: int
-    normals: Node | None
     faces: list[Faces] = field(default_factory=list)
     materials: list[Material] = field(default_factory=list)
 
@@ -91,7 +90,7 @@ class _Walk:
             return
         if (key := (coordinate, matrix.tobytes())) not in self.pieces:
             self._reading.spend("vertices", count)
-            self.pieces[key] = _Piece(coordinate, matrix, bone, geometry.first("normal"))
+            self.pieces[key] = _Piece(coordinate, matrix, bone)
         material, faces = self._materials.paint(shape, geometry, name, faces)
         self.pieces[key].faces.append(faces)
         self.pieces[key].materials.append(material)
@@ -113,8 +112,6 @@ def _mesh(piece: _Piece, morphs: dict[str, list[Morph]], walk: _Walk, reading: R
         return finite(total @ linear)
 
     def attribute(key: str, shape: str) -> Array | None:
-        if key == "NORMAL":
-            return piece.normals.numbers("vector", 3) if piece.normals else None
         return _stored(morphs[shape][0].node if shape else piece.coordinate, key, len(points))
 
     colours = None
@@ -122,6 +119,8 @@ def _mesh(piece: _Piece, morphs: dict[str, list[Morph]], walk: _Walk, reading: R
         if faces.colours is not None:
             colours = np.ones_like(points) if colours is None else colours
             colours[faces.triangles] = faces.colours
+    if (unshaded := attribute("COLOR_0", "")) is not None:
+        colours = unshaded.reshape(-1, 3).clip(0, 1) ** 2.2
     uvs = [np.zeros((len(faces.triangles), 3, 2)) if faces.uvs is None else faces.uvs for faces in piece.faces]
     corners = facing(np.arange(3)[None], piece.matrix)[0]
     return Mesh(

@@ -19,7 +19,7 @@ _REGION_COLOURS = {
     "pupil|iris": (0.05, 0.025, 0.015),
     "conjunctiva": (0.92, 0.89, 0.85),
     "vermill?ion": (0.55, 0.18, 0.17),
-    "eyebrow": (0.07, 0.03, 0.013),
+    "eyebrow|scalp": (0.07, 0.03, 0.013),
 }
 
 

@@ -14,7 +14,7 @@ from hefes_ros.formats.x3d.names import HINGES, LEFT_EYE, RIGHT_EYE, SKULL
 
 _USUAL_RATE = 30.0
 # How far the default head's joints turn about x at an intensity of 1
-_FULL_TURN_RAD = {"temporomandibular": 0.2, "eyelid_joint": 0.6, "eyebrow_joint": -0.1}
+_FULL_TURN_RAD = {"temporomandibular": 0.293, "eyelid_joint": 0.633, "eyebrow_joint": -0.132}
 
 
 def recognises(head: bytes) -> bool:
