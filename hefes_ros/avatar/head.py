@@ -71,6 +71,8 @@ class Head:
     # In place of `margins`, on a user's head: those of them that were found, as vertices of the surface
     openings: Mapping[str, Array] = field(default_factory=dict)
     marks: Mapping[str, Array] = field(default_factory=dict)  # landmarks whose vertices are known, and not sought
+    # On a head rigged from its feature points: (points, 2, 3), each on this head and on the default one
+    counterparts: Array = field(default_factory=lambda: np.zeros((0, 2, 3)))
 
     @property
     def edges(self) -> Mapping[str, Array]:

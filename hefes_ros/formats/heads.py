@@ -15,10 +15,11 @@ from hefes_ros.avatar.progress import Progress
 from hefes_ros.base.errors import FileError, HefesError, quoted, suggestion
 
 if TYPE_CHECKING:
+    from hefes_ros.avatar.imported.mapping import HeadMapping
     from hefes_ros.avatar.imported.model import Model
     from hefes_ros.formats.models.reading import Reading
 
-_FORMATS = "a .glb, .gltf or binary .fbx file, a folder of .obj files, or a mapping .yaml"
+_FORMATS = "a .glb, .gltf, .x3d or binary .fbx file, a folder of .obj files, or a mapping .yaml"
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,10 @@ def identity_named(name: str) -> str:
     return spelt if spelt in read_identities() else ""
 
 
+def is_mapping_file(path: Path) -> bool:
+    return path.suffix.lower() in (".yaml", ".yml") and path.is_file()
+
+
 def _open_file(path: Path, progress: Progress) -> OpenedHead:
     require_avatar()
     from hefes_ros.avatar.imported.fit import fit_head
@@ -65,28 +70,46 @@ def _open_file(path: Path, progress: Progress) -> OpenedHead:
     from hefes_ros.formats.models.exported import restore_head
     from hefes_ros.formats.models.reading import Reading
 
-    is_mapped = path.suffix.lower() in (".yaml", ".yml") and path.is_file()
+    is_mapped = is_mapping_file(path)
     mapping = read_mapping(path) if is_mapped else HeadMapping(path)
     reading = Reading(mapping.model)
     model = read_model(reading)
-    with _blaming(mapping.model):
+    if "points" in mapping.rigging:
+        return _open_rigged(path, model, mapping, reading, progress)
+    with blaming(mapping.model):
         if not is_mapped and (restored := restore_head(model, reading)):
             return OpenedHead(restored)
     names = list(gather_shapes(model))
     if not names:
-        raise reading.error("has no shapes (morph targets or blendshapes), so it cannot show an expression")
-    with _blaming(mapping.model):
+        cure = "`hefes rig` gives it some"
+        raise reading.error(f"has no shapes (morph targets or blendshapes), so it cannot show an expression; {cure}")
+    with blaming(mapping.model):
         choice, shapes = read_shapes(model, mapping)
     if not choice.shown:
         listed = ", ".join(quoted(name, 40) for name in names[:60]) + ", ..." * (len(names) > 60)
         raise reading.error(f"none of its shapes shows a channel; map them in a file (docs/heads.md). It has {listed}")
-    with _blaming(mapping.model):
+    with blaming(mapping.model):
         head, assumed = fit_head(model, choice, shapes, mapping, progress)
     return OpenedHead(head, choice.approximated, choice.unrecognised, tuple(assumed), tuple(reading.notes))
 
 
+def _open_rigged(
+    path: Path, model: "Model", mapping: "HeadMapping", reading: "Reading", progress: Progress
+) -> OpenedHead:
+    from hefes_ros.avatar.rigging.bare import BareMesh
+    from hefes_ros.avatar.rigging.fit import rig_head
+    from hefes_ros.avatar.rigging.picks import read_picks
+
+    with blaming(mapping.model):
+        mesh = BareMesh(model)
+    with blaming(path):
+        rigged = rig_head(mesh, read_picks(mapping.rigging, len(mesh.points), mesh.topology), mapping, progress)
+    warnings = (*reading.notes, *rigged.warnings)
+    return OpenedHead(rigged.head, rigged.choice.approximated, (), tuple(rigged.notes), warnings)
+
+
 def read_model(reading: "Reading") -> "Model":
-    from hefes_ros.formats.models import fbx, fbx_records, gltf, gltf_data, obj
+    from hefes_ros.formats.models import fbx, fbx_records, gltf, gltf_data, obj, vrml, x3d
 
     suffix = reading.path.suffix.lower()
     if reading.path.is_dir() or suffix == ".obj":
@@ -96,6 +119,10 @@ def read_model(reading: "Reading") -> "Model":
         return fbx.read_fbx(content, reading)
     if content.startswith(b"version https://git-lfs"):
         raise reading.error("is only a Git LFS pointer; get the file itself with: git lfs pull")
+    if content and suffix == ".x3d":
+        return x3d.read_x3d(content, reading)
+    if content and suffix == ".wrl":
+        return vrml.read_vrml(content, reading)
     if content.startswith(gltf_data.MAGIC) or (content and suffix == ".gltf"):
         return gltf.read_gltf(content, reading)
     if suffix == ".fbx" and content:
@@ -104,7 +131,7 @@ def read_model(reading: "Reading") -> "Model":
 
 
 @contextmanager
-def _blaming(path: Path) -> Iterator[None]:
+def blaming(path: Path) -> Iterator[None]:
     try:
         yield
     except FileError:

@@ -11,7 +11,9 @@ from hefes_ros.studio.face import Face
 from hefes_ros.studio.hands import Hands
 from hefes_ros.studio.head_stream import HeadStream
 from hefes_ros.studio.live import Live
+from hefes_ros.studio.mesh_folder import MeshFolder
 from hefes_ros.studio.reports import Reports
+from hefes_ros.studio.rig_routes import RigRoutes
 from hefes_ros.studio.shelf import Shelf
 from hefes_ros.studio.timeline_routes import TimelineRoutes
 from hefes_ros.studio.web import STATIC, add_page, new_app
@@ -40,4 +42,5 @@ def studio_app(face: Face, calibration: Calibration | None, name: str, head: Hea
     head.add_to(app)
     ExpressionRoutes(face, reports, calibration).add_to(app)
     TimelineRoutes(face.seen, live.transport, Shelf(data_folder() / "timelines"), calibration).add_to(app)
+    RigRoutes(MeshFolder(data_folder() / "heads")).add_to(app)
     return app

@@ -85,9 +85,9 @@ class HeadStream:
         self._frame = lru_cache(maxsize=4)(lambda look, pose: self._shade(look, np.frombuffer(pose)))
 
     def add_to(self, app: web.Application) -> None:
-        app.router.add_get("/head", self._serve)
+        app.router.add_get("/head", self.serve)
 
-    async def _serve(self, request: web.Request) -> web.WebSocketResponse:
+    async def serve(self, request: web.Request) -> web.WebSocketResponse:
         peer = await open_socket(request)
         with suppress(ConnectionError):
             if model := await self._wait_for_model(peer):

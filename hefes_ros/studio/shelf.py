@@ -46,7 +46,7 @@ class Shelf:
             raise HefesError(f"there is no timeline {quoted(name)}")
         content = read_bytes(path, MAX_BYTES)
         document = document_of(parse_yaml(content, path, MAX_BYTES))
-        return document, "" if example or _COMMENT.search(content) else _revision(content)
+        return document, "" if example else replaceable_revision(content)
 
     def save(self, name: str, document: object, revision: str = "") -> tuple[str, str]:
         """Returns the file's name and its new revision."""
@@ -54,12 +54,7 @@ class Shelf:
         document_of(parse_yaml(content, Path("the timeline"), MAX_BYTES))  # what is saved must open again
         with self._saving:
             path = self._path_for(name.strip())
-            if path.exists() and (present := _revision(old := read_bytes(path, MAX_BYTES))) != revision:
-                cause = "has changed since it was opened" if revision else "exists already"
-                loss = ", and its comments would be lost" if _COMMENT.search(old) else ""
-                raise WouldOverwrite(f"{path.name} {cause}{loss}.", present)
-            write_atomically(path, content)
-        return path.name, _revision(content)
+            return path.name, replace_revision(path, content, revision)
 
     def _path_for(self, name: str) -> Path:
         if known := self.files().get(name):
@@ -67,6 +62,21 @@ class Shelf:
         if not _NEW_NAME.fullmatch(name) or len(name.encode()) > 200:
             raise HefesError(f"the name {quoted(name)} must be up to 80 letters, digits, spaces and . _ - ( )")
         return self.folder / (name if is_timeline(Path(name)) else f"{name}.yaml")
+
+
+def replaceable_revision(content: bytes) -> str:
+    """None, if comments would be lost."""
+    return "" if _COMMENT.search(content) else _revision(content)
+
+
+def replace_revision(path: Path, content: bytes, revision: str) -> str:
+    """Writes the file, unless it holds anything but that revision. Returns the new one."""
+    if path.exists() and (present := _revision(old := read_bytes(path, MAX_BYTES))) != revision:
+        cause = "has changed since it was opened" if revision else "exists already"
+        loss = ", and its comments would be lost" if _COMMENT.search(old) else ""
+        raise WouldOverwrite(f"{path.name} {cause}{loss}.", present)
+    write_atomically(path, content)
+    return _revision(content)
 
 
 def _revision(content: bytes) -> str:

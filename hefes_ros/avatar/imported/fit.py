@@ -1,6 +1,7 @@
 """Puts a head together from a user's model."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -34,9 +35,25 @@ from hefes_ros.facs.channels import STANDARD
 from hefes_ros.facs.shape_names import Choice, side_of_motion
 
 _LOWEST_MM, _FURTHEST_MM = -250.0, 400.0  # the rest of a body is never in the picture
-_EYE_X_MM = 31.0
+_EYE_X_MM, _DEFAULT_EYE_X_MM = 31.0, 28.7
 _MOST_LIT_VERTICES = 30_000
 _IRIS, _IRIS_BALL_MM = np.array([0.42, 0.30, 0.17]), 14.5
+
+
+@dataclass(frozen=True)
+class Known:
+    """What a head's feature points tell, so that it need not be sought."""
+
+    lines: dict[str, tuple[Array, Array] | None]  # as `lip_lines` gives them, for lip, lid_left and lid_right
+    for_painting: Callable[[Array], Array]  # where its points would be on the default head
+
+
+@dataclass(frozen=True)
+class _ShiftedPainter(Painter):
+    shifted: Callable[[Array], Array]
+
+    def _plain(self, points: Array, inside: Array, kinds: Array) -> Array:
+        return super()._plain(self.shifted(points), inside, kinds)
 
 
 def fit_head(
@@ -48,18 +65,18 @@ def fit_head(
     placing = place(solid, model, mapping)
     solid, notes = solid.moved(placing.matrix, placing.shift), [placing.description]
     bones = [replace(bone, position=placing.matrix @ bone.position + placing.shift) for bone in model.bones]
-    solid, is_plain, named = _visible(solid, model, read_colours(mapping, model))
+    solid, is_plain, named = visible(solid, model, read_colours(mapping, model))
     progress.pause(0.0)
     eyes = find_eyes(solid, bones, Pieces(solid))
     if eyes:
         origin = (eyes[0].centre + eyes[1].centre) / 2
         solid, eyes = solid.moved(np.eye(3), -origin), [replace(eye, centre=eye.centre - origin) for eye in eyes]
         bones = [replace(bone, position=bone.position - origin) for bone in bones]
-    solid = _sided(_facing_out(solid), uses, eyes, notes, may_swap=not mapping.channels)
-    return _assemble(solid, bones, eyes, is_plain, named, progress), notes
+    solid = _sided(facing_out(solid), uses, eyes, notes, may_swap=not mapping.channels)
+    return assemble(solid, bones, eyes, is_plain, named, progress), notes
 
 
-def _visible(solid: Solid, model: Model, colours: dict[str, Array | None]) -> tuple[Solid, Array, Array]:
+def visible(solid: Solid, model: Model, colours: dict[str, Array | None]) -> tuple[Solid, Array, Array]:
     """The head and shoulders without what is see-through; and per material, whether it is plain, and its kind."""
     alone = [len(mesh.materials) == 1 for mesh in model.meshes for _ in mesh.materials]
     kinds = np.array([kind_of(*given) for given in zip(solid.materials, solid.mesh_names, alone, strict=True)])
@@ -82,7 +99,7 @@ def _visible(solid: Solid, model: Model, colours: dict[str, Array | None]) -> tu
     return solid, is_plain, kinds
 
 
-def _facing_out(solid: Solid) -> Solid:
+def facing_out(solid: Solid) -> Solid:
     """Some exporters wind every triangle the other way, which would leave only the back of the head drawn."""
     x, y = np.meshgrid(np.linspace(-50, 50, 15), np.linspace(-90, 40, 15))
     hit = Obstacle(solid.points, solid.triangles).first_triangles(np.stack([x, y, 0 * x + 300], axis=-1), BACKWARD)
@@ -150,20 +167,26 @@ def _light(solid: Solid, opaque: Array) -> tuple[Array, Array]:
     return blur_of(solid.triangles, len(solid.points)) @ rest, hidden
 
 
-def _assemble(
-    solid: Solid, bones: list[Bone], eyes: list[Eye], is_plain: Array, named: Array, progress: Progress
+def assemble(
+    solid: Solid,
+    bones: list[Bone],
+    eyes: list[Eye],
+    is_plain: Array,
+    named: Array,
+    progress: Progress,
+    known: Known | None = None,
 ) -> Head:
     kinds = _kinds(solid, named, eyes)
     is_cut_out = np.array([material.cutoff > 0 for material in solid.materials])[solid.material_of]
     is_hair = np.isin(kinds, (Kind.HAIR, Kind.LASHES))
     opaque = solid.triangles[~(is_hair & (is_cut_out | (kinds == Kind.LASHES))) | is_hair.all()]
-    openings = [eye_opening(eye, solid, opaque) for eye in eyes] or [None, None]
-    lip_edges = lip_lines(solid, solid.triangles[kinds == Kind.SKIN] if (kinds == Kind.SKIN).any() else opaque)
+    lines = known.lines if known else _find_lines(solid, eyes, kinds, opaque)
+    lip_edges = lines["lip"]
     lips = None if lip_edges is None else lip_edges[0][:, :3]
     light, hidden = _light(solid, opaque)
     progress.pause(0.0)
     inside = hidden * (0 if lips is None else bell(solid.points, lips.mean(axis=0) + 25 * BACKWARD, (45, 28, 60)) > 0.3)
-    if lips is not None and not (kinds == Kind.TEETH).any():
+    if lips is not None and not known and not (kinds == Kind.TEETH).any():
         _find_joined_teeth(solid, kinds, inside, lips)
     turning, neck = find_neck(solid, bones)
     tissues = np.select(
@@ -186,10 +209,14 @@ def _assemble(
         solid, **{key: getattr(solid, key)[is_kept] for key in ("triangles", "uvs", "tints", "material_of")}
     )
     painter = Painter(solid.materials, is_plain, lips, max(eyes[0].centre[0], 10.0) if eyes else _EYE_X_MM)
+    if known:
+        painter = _ShiftedPainter(solid.materials, is_plain, lips, _DEFAULT_EYE_X_MM, known.for_painting)
     parts = build_surface(drawn, painter, kinds[is_kept], tissues[is_kept], inside, turning)
     parts += _eye_parts(solid, eyes, has_blank_eyes)
     surface = join_parts(sorted(parts, key=lambda part: part.tissue), light)
-    lids = np.column_stack([lid_share(solid, *given) for given in zip(("AU43L", "AU43R"), openings, strict=True)])
+    lids = np.column_stack(
+        [lid_share(solid, "AU43L", lines["lid_left"]), lid_share(solid, "AU43R", lines["lid_right"])]
+    )
     return Head(
         rig=solid.rig,
         cage=metres(solid.points),
@@ -198,15 +225,19 @@ def _assemble(
         shape_light=sparse.csc_matrix((2 * len(solid.points), len(solid.shapes)), dtype=np.float32),
         lids=lids.astype(np.float32),
         margins={},
-        openings=_openings(
-            solid, surface, dict(zip(("lid_left", "lid_right", "lip"), (*openings, lip_edges), strict=True))
-        ),
+        openings=_openings(solid, surface, lines),
         creases=sparse.csc_matrix((4 * len(surface["points"]), 0), dtype=np.float32),
         crease_gains=np.zeros((len(STANDARD), 0)),
         eye_centres=metres(np.array([eye.centre for eye in eyes]) if eyes else np.outer((1, -1), (_EYE_X_MM, 0, 0))),
         neck=metres(NECK_PIVOT_MM if neck is None else neck),
         **surface,
     )
+
+
+def _find_lines(solid: Solid, eyes: list[Eye], kinds: Array, opaque: Array) -> dict[str, tuple[Array, Array] | None]:
+    left, right = [eye_opening(eye, solid, opaque) for eye in eyes] or [None, None]
+    lips = lip_lines(solid, solid.triangles[kinds == Kind.SKIN] if (kinds == Kind.SKIN).any() else opaque)
+    return {"lid_left": left, "lid_right": right, "lip": lips}
 
 
 def _eye_parts(solid: Solid, eyes: list[Eye], are_blank: bool) -> list[Part]:

@@ -1,7 +1,7 @@
 """A user's mapping file, and the choice of a model's shapes for each channel."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from hefes_ros.avatar.geometry import Array
 from hefes_ros.avatar.imported.model import Model
 from hefes_ros.avatar.rig import HALF, Rig
 from hefes_ros.base.errors import quoted, suggestion
+from hefes_ros.base.files import MEGABYTE
 from hefes_ros.base.yaml_file import Field, read_yaml
 from hefes_ros.facs.channels import STANDARD
 from hefes_ros.facs.shape_names import Choice, Shown, choose_shapes, motions_of, shape_key, side_of_motion
@@ -18,6 +19,8 @@ from hefes_ros.facs.shape_names import Choice, Shown, choose_shapes, motions_of,
 VERSION = 1
 MILLIMETRES_PER = {"m": 1000.0, "dm": 100.0, "in": 25.4, "cm": 10.0, "mm": 1.0}
 AXES = {sign + axis: np.eye(3)[n] * float(sign + "1") for n, axis in enumerate("xyz") for sign in ("+", "-", "")}
+MAX_BYTES = 4 * MEGABYTE
+RIGGING_KEYS = ("topology", "points", "areas")
 _MAX_GAIN = 10.0
 _MAX_SHAPES_USED = 400
 
@@ -33,17 +36,23 @@ class HeadMapping:
     up: Array | None = None
     forward: Array | None = None
     unit: str = ""
+    rigging: Mapping[str, Field] = field(default_factory=dict)  # the sections that rigging.picks reads
 
 
 def read_mapping(path: Path) -> HeadMapping:
     tables = ("channels", "gains", "colours")
-    file = read_yaml(path).versioned_fields(VERSION, ("version", "model"), (*tables, "up", "forward", "unit"))
+    optional = (*tables, "up", "forward", "unit", *RIGGING_KEYS)
+    file = read_yaml(path, MAX_BYTES).versioned_fields(VERSION, ("version", "model"), optional)
+    rigging = {key: file[key] for key in RIGGING_KEYS if key in file}
+    for key in ("channels", "unit") if "points" in file else ():
+        if key in file:
+            raise file[key].error(f"a head with `points` takes its shapes and its size from them, so remove `{key}`")
     up, forward = (AXES[file[key].choice(AXES)] if key in file else None for key in ("up", "forward"))
     if up is not None and forward is not None and up @ forward:
         raise file["forward"].error("up and forward must be different axes")
     channels, gains, colours = (file[key].entries() if key in file else {} for key in tables)
     unit = file["unit"].choice(MILLIMETRES_PER) if "unit" in file else ""
-    return HeadMapping(path.parent / file["model"].text().strip(), channels, gains, colours, up, forward, unit)
+    return HeadMapping(path.parent / file["model"].text().strip(), channels, gains, colours, up, forward, unit, rigging)
 
 
 def read_colours(mapping: HeadMapping, model: Model) -> dict[str, Array | None]:
@@ -72,13 +81,7 @@ def gather_shapes(model: Model) -> dict[str, dict[int, str]]:
 
 def choose(names: list[str], mapping: HeadMapping, empty: Collection[str]) -> Choice:
     """`empty` shapes are used only if the mapping asks for them."""
-    exact, by_key = set(names), {shape_key(name): name for name in reversed(names)}
-
-    def shape(written: str, place: Field) -> str:
-        if written not in exact and shape_key(written) not in by_key:
-            raise place.error(f"the model has no shape {quoted(written)}; {suggestion(written, names)}")
-        return written if written in exact else by_key[shape_key(written)]
-
+    shape = _finder(names)
     given: dict[int, Shown] = {}
     entries = []
     for channel, entry in mapping.channels.items():
@@ -97,7 +100,22 @@ def choose(names: list[str], mapping: HeadMapping, empty: Collection[str]) -> Ch
             given[motion] = {(name, half): weight * share for name, weight in weights.items()}
         if len({use for shapes in given.values() for use in shapes}) > _MAX_SHAPES_USED:
             raise entry.error(f"passes the limit of {_MAX_SHAPES_USED} shapes in use")
-    choice = choose_shapes([name for name in names if name not in empty], given)
+    return with_gains(choose_shapes([name for name in names if name not in empty], given), names, mapping)
+
+
+def _finder(names: list[str]) -> Callable[[str, Field], str]:
+    exact, by_key = set(names), {shape_key(name): name for name in reversed(names)}
+
+    def shape(written: str, place: Field) -> str:
+        if written not in exact and shape_key(written) not in by_key:
+            raise place.error(f"the model has no shape {quoted(written)}; {suggestion(written, names)}")
+        return written if written in exact else by_key[shape_key(written)]
+
+    return shape
+
+
+def with_gains(choice: Choice, names: list[str], mapping: HeadMapping) -> Choice:
+    shape = _finder(names)
     gains = {shape(name, gain): gain.number(-_MAX_GAIN, _MAX_GAIN) for name, gain in mapping.gains.items()}
     scaled = {
         motion: {

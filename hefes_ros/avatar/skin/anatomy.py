@@ -1,7 +1,7 @@
 """Where the bones, lips and lids of a head are, worked out from its face at rest."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -29,6 +29,7 @@ class Anatomy:
     eye_radius: float
     teeth: tuple[Array, Array]  # points of the upper and the lower row
     rig_landmarks: Mapping[str, Array]  # of the face that the rig was written for; of a pair, the left
+    counterparts: Array = field(default_factory=lambda: np.zeros((0, 2, 3)))  # as in Head
 
     @cached_property
     def landmarks(self) -> dict[str, Array]:
@@ -158,7 +159,8 @@ class Anatomy:
     @cached_property
     def _matched(self) -> tuple[Array, Array]:
         rigs = [[self.rig_landmarks[name], self.rig_landmarks[name] * MIRROR] for name in self.landmarks]
-        return np.concatenate(list(self.landmarks.values())), np.concatenate(rigs)
+        own, on_default = self.counterparts.swapaxes(0, 1)
+        return np.concatenate([*self.landmarks.values(), own]), np.concatenate([*rigs, on_default])
 
     @cached_property
     def _edges(self) -> tuple[Array, Array]:

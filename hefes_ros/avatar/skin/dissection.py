@@ -51,6 +51,7 @@ def dissect(head: Head, rig_landmarks: Mapping[str, Array]) -> Dissection:
         float(np.median(eyeball)) if len(eyeball) else _USUAL_EYE_RADIUS_MM,
         (in_mouth[~on_jaw], in_mouth[on_jaw & ~on_tongue]),
         rig_landmarks,
+        head.counterparts * 1e3,
     )
     flesh = np.union1d(skin, mouth)
     riders = np.setdiff1d(head.quads, np.r_[flesh, _bound_by(head, Tissue.LEFT_EYE), _bound_by(head, Tissue.RIGHT_EYE)])

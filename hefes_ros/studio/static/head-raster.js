@@ -16,7 +16,7 @@ onmessage = ({ data }) => {
   if (nearness.length !== pixels.length) nearness = new Float32Array(pixels.length);
   project(points, matrix, width, height);
   fill(pixels, nearness.fill(0), colours, width, height);
-  postMessage(picture, [picture.data.buffer]);
+  postMessage(data.withDepth ? { picture, screen, nearness } : picture, [picture.data.buffer]);
 };
 
 const packed = (red, green, blue) => 0xff000000 | (blue << 16) | (green << 8) | red;

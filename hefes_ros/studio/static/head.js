@@ -14,7 +14,7 @@ const RETRY_MS = 1000;
 const RETRY_AFTER_ERROR_MS = 15000;
 
 export class Head extends EventTarget {
-  #element; #stage; #socket; #model; #becomeReady;
+  #element; #route; #stage; #socket; #model; #becomeReady;
   #note = Object.assign(document.createElement("p"), { className: "head-note" });
   #wanted = null; // the newest pose that is not yet asked for
   #asked = null; // the one that the server is working on
@@ -23,8 +23,9 @@ export class Head extends EventTarget {
   #isClosed = false;
 
   // With `orbit`, dragging turns the view and a double click resets it. With `quiet`, no status is written on it.
-  constructor(element, { orbit = false, quiet = false, background = null } = {}) {
+  constructor(element, { orbit = false, quiet = false, background = null, route = "/head" } = {}) {
     super();
+    this.#route = route;
     this.#element = element;
     this.ready = new Promise((resolve) => (this.#becomeReady = resolve));
     element.classList.add("head");
@@ -54,7 +55,7 @@ export class Head extends EventTarget {
     if (this.#isClosed) return;
     let delay = RETRY_MS;
     let facts = null;
-    this.#socket = new WebSocket(new URL(this.#stage.canLight ? "/head?look" : "/head", location.href.replace(/^http/, "ws")));
+    this.#socket = new WebSocket(new URL(this.#route + (this.#stage.canLight ? "?look" : ""), location.href.replace(/^http/, "ws")));
     this.#socket.binaryType = "arraybuffer";
     this.#socket.onmessage = ({ data }) => {
       if (typeof data === "string") {

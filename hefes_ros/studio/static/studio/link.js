@@ -60,7 +60,7 @@ export async function call(route, body = {}) {
   } catch {
     throw new Error("the studio's server does not answer");
   }
-  if (response.ok) return response.json();
+  if (response.ok) return response.headers.get("Content-Type").includes("json") ? response.json() : response.arrayBuffer();
   throw new Error(response.status === 400 ? (await response.json()).error : await response.text());
 }
 
