@@ -1,9 +1,5 @@
 """The arbiter's time, which never runs backwards although ROS time may."""
 
-from dataclasses import replace
-
-from hefes_ros.animation.request import Request
-
 
 class MotionClock:
     """Seconds from its first reading. When ROS time is rewound or stepped back, motion carries on where it was."""
@@ -21,6 +17,5 @@ class MotionClock:
     def convert(self, ros_time_ns: int) -> float:
         return (ros_time_ns - self._origin_ns) / 1e9
 
-    def in_ros_time(self, request: Request) -> Request:
-        """A request that was planned on this clock, with its start in seconds of ROS time."""
-        return request if request.start is None else replace(request, start=request.start + self._origin_ns / 1e9)
+    def ros_time_ns(self, seconds: float) -> int:
+        return self._origin_ns + round(seconds * 1e9)

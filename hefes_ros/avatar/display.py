@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
+from hefes_ros.avatar.follower import Follower
 from hefes_ros.avatar.libraries import require_avatar
 from hefes_ros.avatar.progress import Progress, Stopped
 from hefes_ros.avatar.view import has_screen
@@ -61,14 +62,13 @@ class Display:
         self._audience, self._size, self._period_s = audience, size, 1 / rate
         self._wants_window, self._advice = window, advice
         self._window: Window | None = None
-        self._pose = np.zeros(len(STANDARD))
+        self._follower = Follower()
         self._changed, self._stop = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._run, name="avatar")
         self._thread.start()
 
     def show(self, pose: Floats) -> None:
-        if not np.array_equal(pose, self._pose):
-            self._pose = pose
+        if self._follower.hear(pose, time.monotonic()):
             self._changed.set()
 
     def close(self) -> None:
@@ -122,7 +122,7 @@ class Display:
             self._wait_for(lambda: self._has_window() or self._audience.is_watching())
             due_s = max(due_s + self._period_s, time.monotonic() + self._period_s / 2)
             self._changed.clear()
-            if (pose := self._pose) is not drawn or not skin.is_at_rest:
+            if (pose := self._follower.pose(time.monotonic())) is not drawn or not skin.is_at_rest:
                 now_s = time.monotonic()
                 # Time spent at rest must not count, or the skin would be past its follow-through at once.
                 offsets = skin.step(pose, self._period_s if skin.is_at_rest else now_s - drawn_s)
@@ -131,7 +131,8 @@ class Display:
                     self._window.show(frame)
             if self._audience.is_watching():
                 self._audience.send(frame)
-            if not self._stop.wait(max(due_s - time.monotonic(), 0.0)) and skin.is_at_rest:
+            is_still = skin.is_at_rest and pose is self._follower.heard
+            if not self._stop.wait(max(due_s - time.monotonic(), 0.0)) and is_still:
                 self._changed.wait(REPEAT_PERIOD_S)
 
     def _wait_for(self, condition: Callable[[], bool]) -> None:

@@ -52,7 +52,8 @@ class IdleBehavior:
 
     def observe(self, affect: Sequence[float], live_sources: Collection[str]) -> None:
         """Takes in what the face is showing now."""
-        self.manner = self.space.manner(*affect[:2]) if len(affect) >= 2 else self.space.neutral
+        is_point = len(affect) >= 2 and all(-1.0 <= value <= 1.0 for value in affect[:2])
+        self.manner = self.space.manner(*affect[:2]) if is_point else self.space.neutral
         self._is_speaking = any("speech" in source.split("/") for source in live_sources)
         self._has_borrowed_blinks = "mirror/lids" in live_sources
         self._is_looking = any(source.endswith(("look_at/eyes", "mirror/eyes")) for source in live_sources)

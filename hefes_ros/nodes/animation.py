@@ -10,6 +10,7 @@ from rclpy.node import Node
 from hefes_ros import msg, srv
 from hefes_ros.animation.arbiter import Arbiter
 from hefes_ros.animation.clock import MotionClock
+from hefes_ros.animation.handover import Handover
 from hefes_ros.animation.ownership import Standing
 from hefes_ros.animation.request import Event, EventKind
 from hefes_ros.base.settings import setting
@@ -41,6 +42,12 @@ class AnimationNode(Node):
         self._extra_frame_due = -math.inf
         self._frame = msg.ActionUnits(names=list(self._arbiter.channels.names))
 
+        self._handover = Handover(
+            f"{self.context.get_domain_id()}{self.get_fully_qualified_name()}", self._arbiter.channels
+        )
+        if last_frame := self._handover.request(time.time()):
+            self._arbiter.submit(last_frame, 0.0)
+
         self._frames = self.create_publisher(msg.ActionUnits, "action_units", qos.STREAM_OUT)
         self._standings = self.create_publisher(msg.Arbitration, "arbitration", qos.LATCHED)
         self._events = EventPublisher(self)
@@ -50,6 +57,9 @@ class AnimationNode(Node):
         self.create_service(srv.Submit, "submit", self._on_submit, qos_profile=qos.COMMANDS)
         self._timer = self.create_timer(1.0 / self._settings.rate, self._on_tick)
         self._on_tick()
+
+    def close(self) -> None:
+        self._handover.close()
 
     def _on_settings(self, settings: Parameters) -> None:
         self._settings = settings
@@ -96,8 +106,9 @@ class AnimationNode(Node):
     def _publish_frame(self, now: float, now_ns: int) -> None:
         frame = self._frame
         frame.header.stamp.sec, frame.header.stamp.nanosec = divmod(now_ns, NANOSECONDS)
-        frame.values = float32s(self._arbiter.frame(now))
+        frame.values = float32s(pose := self._arbiter.frame(now))
         self._frames.publish(frame)
+        self._handover.keep(pose, time.time())
 
     def _describe(self, standing: Standing) -> msg.Arbitration:
         return msg.Arbitration(

@@ -1,6 +1,5 @@
 """Blinks, glances, small movements, gestures and looking at things."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,8 +8,6 @@ from rclpy.node import Node
 from std_msgs.msg import String
 
 from hefes_ros import msg
-from hefes_ros.animation.clock import MotionClock
-from hefes_ros.animation.request import Request
 from hefes_ros.base.settings import setting
 from hefes_ros.behavior import gestures
 from hefes_ros.behavior.body import Body
@@ -18,11 +15,11 @@ from hefes_ros.behavior.idle import IdleBehavior, IdleSettings
 from hefes_ros.behavior.look_at import LookAt
 from hefes_ros.behavior.manner import BehavioralSpace
 from hefes_ros.ros import qos
-from hefes_ros.ros.conversions import request_to_message
 from hefes_ros.ros.events import EventPublisher
 from hefes_ros.ros.frames import FaceFrame
 from hefes_ros.ros.library import calibration_if_named
 from hefes_ros.ros.parameters import declare
+from hefes_ros.ros.sender import Sender
 
 _PLANNING_PERIOD_S = 0.2
 _PLANNING_AHEAD_S = 0.5
@@ -52,8 +49,7 @@ class BehaviorNode(Node):
         self._frame = FaceFrame(self, settings.frame or "face")
         if settings.frame:
             self._frame.listen()
-        self._motion_clock = MotionClock()
-        self._requests = self.create_publisher(msg.MotionRequest, "request", qos.COMMANDS)
+        self._sender = Sender(self)
         self._events = EventPublisher(self)
         self.create_subscription(msg.Arbitration, "arbitration", self._on_arbitration, qos.LATCHED)
         self.create_subscription(PointStamped, "look_at", self._on_look_at, qos.STREAM_IN)
@@ -64,35 +60,30 @@ class BehaviorNode(Node):
         if settings.anchors or self._settings.anchors:
             self._idle.space = _space(settings)
         if self._settings.enabled and not settings.enabled:
-            self._send(self._look.let_go(self._now()))
+            self._sender.send(self._look.let_go(self._sender.clock.now()))
         self._settings = settings
 
     def _on_arbitration(self, message: msg.Arbitration) -> None:
         self._idle.observe(message.affect, message.sources)
 
     def _on_tick(self) -> None:
-        now = self._now()
-        self._send(self._idle.plan(now, now + _PLANNING_AHEAD_S, self._settings))
+        now = self._sender.clock.now()
+        self._sender.send(self._idle.plan(now, now + _PLANNING_AHEAD_S, self._settings))
 
     def _on_look_at(self, message: PointStamped) -> None:
         if self._settings.enabled:
             with self._events.refusing("look_at"):
                 point = self._frame.locate(message)
-                self._send(self._look.look(point, self._now(), self._settings, self._idle.manner.head_speed))
+                self._sender.send(
+                    self._look.look(point, self._sender.clock.now(), self._settings, self._idle.manner.head_speed)
+                )
 
     def _on_gesture(self, message: String) -> None:
         if self._settings.enabled:
             with self._events.refusing(gestures.SOURCE):
-                self._send(
+                self._sender.send(
                     [gestures.gesture_request(message.data, self._idle.manner.head_speed, self._body.neck_turn_s)]
                 )
-
-    def _now(self) -> float:
-        return self._motion_clock.read(self.get_clock().now().nanoseconds)
-
-    def _send(self, requests: Iterable[Request]) -> None:
-        for request in requests:
-            self._requests.publish(request_to_message(self._motion_clock.in_ros_time(request)))
 
 
 def _space(settings: Parameters) -> BehavioralSpace:

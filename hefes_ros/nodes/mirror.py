@@ -10,7 +10,6 @@ from rclpy.parameter import Parameter
 from std_srvs.srv import Trigger
 
 from hefes_ros import msg
-from hefes_ros.animation.request import Request
 from hefes_ros.base.errors import HefesError, quoted
 from hefes_ros.behavior.mirror.mirror import Mirror, Sighting
 from hefes_ros.behavior.mirror.settings import MirrorSettings
@@ -18,10 +17,10 @@ from hefes_ros.behavior.mirror.shaping import Shaping
 from hefes_ros.facs.expression import Expression
 from hefes_ros.formats.blendshapes import named_pose
 from hefes_ros.ros import qos, ros4hri
-from hefes_ros.ros.conversions import NANOSECONDS, request_to_message
 from hefes_ros.ros.library import FaceParameters, follow_library
 from hefes_ros.ros.mirror_inputs import InputParameters, PolledInputs
 from hefes_ros.ros.parameters import declare
+from hefes_ros.ros.sender import Sender
 
 _SHORTEST_INTERVAL_S = 0.007  # a faster sender's other frames are dropped
 _WARNING_INTERVAL_S = 1.0
@@ -41,11 +40,11 @@ class MirrorNode(Node):
         self._mirror = Mirror(self._settings, self._channels)
         self._shown_at = -math.inf
         self._warning, self._warned_at = "", -math.inf
-        self._requests = self.create_publisher(msg.MotionRequest, "request", qos.COMMANDS)
+        self._sender = Sender(self)
         self._inputs = PolledInputs(self, self._channels, self._see, self._warn)
         self._hri = None
         if ros4hri.is_installed():
-            self._hri = ros4hri.Ros4Hri(self, self._requests, self._channels, self._see, self._warn)
+            self._hri = ros4hri.Ros4Hri(self, self._channels, self._see, self._warn)
         follow_library(self, self._settings, self._on_library)
         self.create_subscription(msg.ActionUnits, "blendshapes", self._on_blendshapes, qos.STREAM_IN)
         self.create_service(Trigger, "~/calibrate", self._on_calibrate)
@@ -64,7 +63,7 @@ class MirrorNode(Node):
         self._inputs.configure(settings, settings.enabled, self._expressions)
         if self._hri:
             self._hri.configure(settings, settings.enabled, settings.full_scale or 1.0)
-        self._publish(self._mirror.configure(settings))
+        self._sender.send(self._mirror.configure(settings))
         self._settings = settings
 
     def _on_blendshapes(self, message: msg.ActionUnits) -> None:
@@ -79,7 +78,7 @@ class MirrorNode(Node):
 
     def _on_calibrate(self, _: Trigger.Request, answer: Trigger.Response) -> Trigger.Response:
         try:
-            answer.message = self._mirror.resting_face(self._now())
+            answer.message = self._mirror.resting_face(self._sender.clock.now())
         except HefesError as error:
             answer.message = str(error)
             return answer
@@ -88,28 +87,21 @@ class MirrorNode(Node):
         return answer
 
     def _see(self, sighting: Sighting) -> None:
-        now, before = self._now(), self._mirror.who
-        if 0.0 <= now - self._shown_at < _SHORTEST_INTERVAL_S:
+        now, before = self._sender.clock.now(), self._mirror.who
+        if now - self._shown_at < _SHORTEST_INTERVAL_S:
             return
         if requests := self._mirror.see(sighting, now):
             self._shown_at = now
-            self._publish(requests)
+            self._sender.send(requests)
         if self._mirror.who != before:
             self.get_logger().info(f"mirroring {self._mirror.who}")
         if still := self._mirror.take_still_channels():
             self.get_logger().info(f"in a minute the tracker has not moved {', '.join(still)}; `gains` may help")
 
-    def _publish(self, requests: list[Request]) -> None:
-        for request in requests:
-            self._requests.publish(request_to_message(request))
-
     def _warn(self, text: str) -> None:
         if time.monotonic() - self._warned_at >= (_REPEAT_WARNING_S if text == self._warning else _WARNING_INTERVAL_S):
             self._warning, self._warned_at = text, time.monotonic()
             self.get_logger().warning(text)
-
-    def _now(self) -> float:
-        return self.get_clock().now().nanoseconds / NANOSECONDS
 
 
 create = MirrorNode

@@ -17,11 +17,11 @@ from hefes_ros.morphing.mood import Mood
 from hefes_ros.morphing.profile import Profile, read_profile
 from hefes_ros.morphing.space import METHODS, EmotionalSpace
 from hefes_ros.ros import qos
-from hefes_ros.ros.conversions import float32s, from_stamp, request_from_message, request_to_message
+from hefes_ros.ros.conversions import float32s, request_from_message
 from hefes_ros.ros.events import EventPublisher
-from hefes_ros.ros.held import HeldRequests
 from hefes_ros.ros.library import FaceParameters, follow_library
 from hefes_ros.ros.parameters import declare
+from hefes_ros.ros.sender import HoldingSender
 
 DEFAULT_SOURCE = "affect"
 JOYSTICK = Request("joystick", priority=Priority.MOOD, attack=0.1, hold=0.5, release=0.5)
@@ -43,11 +43,11 @@ class MorphingNode(Node):
         self._mood = Mood()
         self._profile: Profile | None = None
         self._joystick_steers = False
-        self._requests = self.create_publisher(msg.MotionRequest, "request", qos.COMMANDS)
-        self._held = HeldRequests(self, self._requests.publish, on_ended=self._mood.forget)
+        self._sender = HoldingSender(self, on_ended=self._mood.forget)
         self._events = EventPublisher(self)
         follow_library(self, self._settings, self._on_library)
-        self._on_settings(self._settings)
+        if self._settings.profile:
+            self._on_settings(self._settings)
         self.create_subscription(msg.Affect, "affect", self._on_affect, qos.COMMANDS)
         self.create_subscription(Joy, "joy", self._on_joy, qos.STREAM_IN)
         self.create_service(srv.Morph, "morph", self._on_morph)
@@ -61,12 +61,12 @@ class MorphingNode(Node):
         """Points that are being shown follow the new space."""
         self._expressions = expressions
         self._mood.configure(EmotionalSpace(expressions.values(), self._channels, self._settings.method), self._profile)
-        for held in self._held.unfinished():
+        for held in self._sender.held.unfinished():
             # A point that is held for a while keeps its end, and a course under a profile runs out as planned.
             if held.hold < 0.0:
                 self._show(request_from_message(held, None), unless=held)
             elif not (self._profile or len(held.times)):
-                self._show(request_from_message(held, from_stamp(held.start) / 1e9), unless=held)
+                self._show(request_from_message(held, self._sender.clock.seconds(held.start)), unless=held)
 
     def _on_affect(self, affect: msg.Affect) -> None:
         envelope = {"attack": affect.attack, "hold": affect.hold, "release": affect.release}
@@ -79,34 +79,24 @@ class MorphingNode(Node):
             if point:
                 self._show(replace(JOYSTICK, affect=point))
             elif self._joystick_steers:
-                self._send(request_to_message(replace(JOYSTICK, mode=Mode.CANCEL)))
+                self._sender.hold([replace(JOYSTICK, mode=Mode.CANCEL)])
             self._joystick_steers = bool(point)
 
     def _show(self, request: Request, unless: msg.MotionRequest | None = None) -> None:
         with self._events.refusing(request.source, request.id):
             if not math.isfinite(request.attack + request.hold + request.release):
                 raise HefesError("attack, hold or release is not a finite number")
-            targets = self._mood.request(request.affect, request.source, self._now())
-            message = request_to_message(
-                replace(request, names=targets.names, values=targets.values, times=targets.times)
-            )
-            if unless is None or message.values != unless.values:
-                self._send(message)
-
-    def _send(self, message: msg.MotionRequest) -> None:
-        self._requests.publish(message)
-        self._held.remember(message)
+            targets = self._mood.request(request.affect, request.source, self._sender.clock.now())
+            if unless is None or float32s(targets.values) != unless.values:
+                self._sender.hold([replace(request, names=targets.names, values=targets.values, times=targets.times)])
 
     def _on_morph(self, call: srv.Morph.Request, _: srv.Morph.Response) -> srv.Morph.Response:
         try:
-            targets = self._mood.request(_point(call), call.source, self._now())
+            targets = self._mood.request(_point(call), call.source, self._sender.clock.now())
         except HefesError as error:
             return srv.Morph.Response(message=str(error))
         values, times = float32s(targets.values), float32s(targets.times)
         return srv.Morph.Response(success=True, names=targets.names, values=values, times=times)
-
-    def _now(self) -> float:
-        return self.get_clock().now().nanoseconds / 1e9
 
 
 def _point(message: msg.Affect | srv.Morph.Request) -> tuple[float, ...]:

@@ -1,28 +1,24 @@
 """Plays timelines and recordings."""
 
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from rclpy.action import ActionServer, CancelResponse
 from rclpy.action.server import ServerGoalHandle
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
-from rclpy.task import Future
 
-from hefes_ros import action, msg, srv
-from hefes_ros.animation.clock import MotionClock
-from hefes_ros.animation.request import Request
+from hefes_ros import action, srv
 from hefes_ros.base.errors import HefesError, quoted
 from hefes_ros.base.settings import setting
 from hefes_ros.behavior.speech.player import DEFAULT_COMMAND, Player
 from hefes_ros.facs.expression import Expression
-from hefes_ros.ros import qos
-from hefes_ros.ros.conversions import request_to_message
-from hefes_ros.ros.held import HeldRequests
+from hefes_ros.ros.goals import RESULT_KEPT_S
 from hefes_ros.ros.library import FaceParameters, calibration_if_named, follow_library
 from hefes_ros.ros.parameters import declare
 from hefes_ros.ros.play_goal import DEFAULT_SOURCE, PlayGoal
+from hefes_ros.ros.sender import HoldingSender
 from hefes_ros.timeline.playback import Playback
 from hefes_ros.timeline.timeline import Stage
 
@@ -44,15 +40,18 @@ class PlayerNode(Node):
         self._settings = declare(self, Parameters, self._on_settings)
         self._stage = Stage.of({}, calibration_if_named(self._settings.calibration))
         self._goals: dict[str, PlayGoal] = {}
-        self._motion_clock = MotionClock()
-        self._requests = self.create_publisher(msg.MotionRequest, "request", qos.COMMANDS)
-        self._held = HeldRequests(self, self._requests.publish)
+        self._sender = HoldingSender(self)
         follow_library(self, self._settings, self._on_library)
         # On the steady clock, so that a goal can load and be cancelled while simulated time stands still.
         self._timer = self.create_timer(_TICK_S, self._on_tick, clock=Clock(clock_type=ClockType.STEADY_TIME))
         self._timer.cancel()
         self._server = ActionServer(
-            self, action.Play, "play", self._execute, cancel_callback=lambda _: CancelResponse.ACCEPT, result_timeout=10
+            self,
+            action.Play,
+            "play",
+            self._execute,
+            cancel_callback=lambda _: CancelResponse.ACCEPT,
+            result_timeout=RESULT_KEPT_S,
         )
         self.create_service(srv.ControlPlayback, "control_playback", self._on_control)
 
@@ -78,7 +77,7 @@ class PlayerNode(Node):
             return action.Play.Result(message=str(error))
         if source in self._goals:
             self._end(self._goals[source], False, "replaced by another goal of its source")
-        self._goals[source] = goal = PlayGoal(handle, Future(executor=self.executor), self._stage, sound)
+        self._goals[source] = goal = PlayGoal(self, handle, self._stage, sound)
         self._timer.reset()
         return await goal.result
 
@@ -89,7 +88,7 @@ class PlayerNode(Node):
             raise HefesError(f"it passes the limit of {MAX_GOALS} goals at a time, or a source of 100 characters")
 
     def _on_control(self, call: srv.ControlPlayback.Request, _: object) -> srv.ControlPlayback.Response:
-        goal, now = self._goals.get(call.source or DEFAULT_SOURCE), self._now()
+        goal, now = self._goals.get(call.source or DEFAULT_SOURCE), self._sender.clock.now()
         try:
             if goal is None or goal.playback is None:
                 raise HefesError(f"nothing is playing as {quoted(call.source or DEFAULT_SOURCE)}")
@@ -100,12 +99,12 @@ class PlayerNode(Node):
         return srv.ControlPlayback.Response(success=True, position=float(goal.playback.progress(now)[1]))
 
     def _on_tick(self) -> None:
-        now = self._now()
+        now = self._sender.clock.now()
         for goal in list(self._goals.values()):
             try:
                 if goal.handle.is_cancel_requested:
                     raise HefesError("cancelled")
-                goal.begin_if_loaded(now)
+                goal.begin_if_loaded(now, (each.playback for each in self._goals.values() if each.playback))
             except HefesError as error:
                 self._end(goal, False, str(error))
                 continue
@@ -122,30 +121,19 @@ class PlayerNode(Node):
             playback.sound_is_stale = False
             goal.sound.stop()
         requests, sounds = playback.step(now)
-        self._send(requests)
+        self._sender.hold(requests)
         for start, sound in sounds:
-            goal.sound.play(sound, time.monotonic() + start - self._now())
+            goal.sound.play(sound, time.monotonic() + start - self._sender.clock.now())
 
     def _end(self, goal: PlayGoal, completed: bool, message: str) -> None:
         del self._goals[goal.source]
         if goal.playback and not completed:
-            self._send(goal.playback.stop())
+            self._sender.hold(goal.playback.stop())
         goal.conclude(completed, message)
-        if self.executor:
-            self.executor.wake()  # some releases resume a goal only when the executor next wakes
 
     def _end_all(self, reason: str) -> None:
         for goal in list(self._goals.values()):
             self._end(goal, False, reason)
-
-    def _send(self, requests: Iterable[Request]) -> None:
-        for request in requests:
-            message = request_to_message(self._motion_clock.in_ros_time(request))
-            self._requests.publish(message)
-            self._held.remember(message)
-
-    def _now(self) -> float:
-        return self._motion_clock.read(self.get_clock().now().nanoseconds)
 
 
 def _obey(playback: Playback, call: srv.ControlPlayback.Request, now: float) -> None:

@@ -14,13 +14,12 @@ from hefes_ros.behavior.speech.speaker import Speaker, Utterance
 from hefes_ros.behavior.speech.style import Style, servo_lead_s
 from hefes_ros.behavior.speech.voice import DEFAULT_VOICE, FASTEST, SLOWEST, Voice
 from hefes_ros.ros import qos
-from hefes_ros.ros.conversions import NANOSECONDS, request_to_message
 from hefes_ros.ros.events import EventPublisher
-from hefes_ros.ros.held import HeldRequests
 from hefes_ros.ros.library import calibration_if_named
 from hefes_ros.ros.parameters import declare
+from hefes_ros.ros.sender import HoldingSender
 from hefes_ros.ros.speech_action import SayServer
-from hefes_ros.ros.speech_messages import cues_from_message, script_from_goal, seconds_or_none, sound_from_message
+from hefes_ros.ros.speech_messages import cues_from_message, script_from_goal, sound_from_message
 
 _TICK_S = 0.025
 _SWITCHED_OFF = "speech is switched off by its parameter `enabled`"
@@ -54,8 +53,8 @@ class SpeechNode(Node):
         self._player = Player(settings.player, lambda problem: self.get_logger().warning(problem))
         style = self._style(settings)
         self._speaker, self._cues, self._audio = Speaker(self._player, style), CueFollower(style), AudioFollower(style)
-        self._requests = self.create_publisher(msg.MotionRequest, "request", qos.COMMANDS)
-        self._held = HeldRequests(self, self._requests.publish)
+        self._sender = HoldingSender(self)
+        self._time = self._sender.clock
         self._events = EventPublisher(self)
         self._timer = self.create_timer(_TICK_S, self._on_tick)
         self._timer.cancel()
@@ -107,7 +106,8 @@ class SpeechNode(Node):
             if (cues := cues_from_message(message)) is None:
                 self._cues.cut_off()
             elif self._settings.enabled:
-                self._cues.add(cues, seconds_or_none(message.start), self._now())
+                now = self._time.now()
+                self._cues.add(cues, self._time.seconds(message.start), now)
         if self._timer.is_canceled():  # otherwise the next tick takes a whole burst of them at once
             self._step()
             self._timer.reset()
@@ -117,7 +117,8 @@ class SpeechNode(Node):
             if (sound := sound_from_message(message)) is None:
                 self._audio.cut_off()
             elif self._settings.enabled:
-                self._audio.add(sound, seconds_or_none(message.start), self._now())
+                now = self._time.now()
+                self._audio.add(sound, self._time.seconds(message.start), now)
         self._step()
 
     def _on_stop(self, _: Trigger.Request, answer: Trigger.Response) -> Trigger.Response:
@@ -133,28 +134,19 @@ class SpeechNode(Node):
 
     def _on_tick(self) -> None:
         self._step()
-        self._server.report(self._now(), self._player.problem)
+        self._server.report(self._time, self._player.problem)
         if not self._is_busy():
             self._timer.cancel()
 
     def _step(self) -> None:
-        now = self._now()
-        for source in (self._speaker, self._cues, self._audio):
-            for request in source.step(now):
-                if request.start is not None:
-                    request.start = max(request.start, 0.0)  # simulated time may only just have begun
-                message = request_to_message(request)
-                self._requests.publish(message)
-                if source is not self._audio:
-                    self._held.remember(message)
+        now = self._time.now()
+        self._sender.hold([*self._speaker.step(now), *self._cues.step(now)])
+        self._sender.send(self._audio.step(now))
         if self._is_busy() and self._timer.is_canceled():
             self._timer.reset()
 
     def _is_busy(self) -> bool:
         return bool(self._speaker.utterances) or self._server.is_busy or self._cues.is_busy or self._audio.is_busy
-
-    def _now(self) -> float:
-        return self.get_clock().now().nanoseconds / NANOSECONDS
 
 
 create = SpeechNode

@@ -1,15 +1,14 @@
 """What outlives a run: an emergency stop, and where the servos were left."""
 
-import hashlib
 import os
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import quote
 
 import numpy as np
 
 from hefes_ros.base.errors import FileError
-from hefes_ros.base.files import read_bytes, state_folder, write_atomically
+from hefes_ros.base.files import state_folder, write_atomically
+from hefes_ros.base.kept_numbers import file_name_for, kept_numbers
 from hefes_ros.base.yaml_file import read_yaml, to_yaml
 from hefes_ros.facs.channels import Floats
 from hefes_ros.robot.calibration import Calibration
@@ -19,17 +18,12 @@ def _folder() -> Path:
     return state_folder() / "servo_display"
 
 
-def _file_name(owner: str) -> str:
-    name = quote(owner.strip("/").replace("/", "."), safe="")
-    return name if len(name) < 200 else hashlib.sha256(owner.encode()).hexdigest()
-
-
 class EstopLatch:
     """The stop is on for as long as its file exists, whatever the file holds."""
 
     def __init__(self, owner: str, is_emulated: bool = False) -> None:
         self._owner = owner
-        self.path = _folder() / f"{_file_name(owner)}.{'emulated-stop' if is_emulated else 'estop'}"
+        self.path = _folder() / f"{file_name_for(owner)}.{'emulated-stop' if is_emulated else 'estop'}"
 
     def reason(self) -> str:
         if not os.path.lexists(self.path):
@@ -39,7 +33,10 @@ class EstopLatch:
         return "an earlier stop"
 
     def set(self, reason: str) -> None:
-        write_atomically(self.path, to_yaml({"version": 1, "node": self._owner, "reason": reason}))
+        try:
+            write_atomically(self.path, to_yaml({"version": 1, "node": self._owner, "reason": reason}))
+        except FileError:
+            write_atomically(self.path, "")  # a full disk still has room for a file without the reason
 
     def clear(self) -> None:
         try:
@@ -58,8 +55,8 @@ def latched_stops() -> list[Path]:
 class LastPositions:
     """A board that cannot be asked goes on holding its pulses after a crash, and the next run must start from them.
 
-    There is a file per port, so that a jog and a node share it. It is mapped into memory: keeping it current costs
-    no system call, and it survives SIGKILL. Each output has one double, 0 until known, after one for the port itself.
+    There is a file per port, so that a jog and a node share it. Each output has one number, 0 until known,
+    after one for the port itself.
     """
 
     _SLOTS = 1 + 256
@@ -70,7 +67,7 @@ class LastPositions:
         for board in calibration.boards:
             if board.port:
                 servos = [servo for servo in calibration.servos if servo.board == board]
-                name = _file_name(f"{board.port}-{board.driver.name}-{board.device}-{board.address}")
+                name = file_name_for(f"{board.port}-{board.driver.name}-{board.device}-{board.address}")
                 with suppress(FileError, OSError):  # a read-only system still starts, from neutral
                     mapped = self._map(_folder() / f"{name}.positions-1", board.port)
                     slots, indices = zip(*((1 + s.output, calibration.index[s.name]) for s in servos), strict=True)
@@ -87,10 +84,7 @@ class LastPositions:
             mapped[slots] = np.where(sent[indices] > 0, sent[indices], mapped[slots])
 
     def _map(self, path: Path, port: str) -> Floats:
-        blank = bytes(8 * self._SLOTS)
-        if not path.exists() or len(read_bytes(path, len(blank))) != len(blank):
-            write_atomically(path, blank)
-        mapped = np.asarray(np.memmap(path, float, "r+"))
+        mapped = kept_numbers(path, self._SLOTS)
         # A pty's number is reused by boards that have nothing to do with each other.
         identity = Path(port).stat().st_ctime if port.startswith("/dev/pts/") else 0.0
         if mapped[0] != identity:

@@ -16,7 +16,7 @@ from hefes_ros import msg, srv
 from hefes_ros.animation.arbiter import MAX_SOURCES
 from hefes_ros.animation.request import ANONYMOUS, EVERY_SOURCE
 from hefes_ros.ros import qos
-from hefes_ros.ros.conversions import NANOSECONDS, from_stamp, to_stamp
+from hefes_ros.ros.clock import NodeClock
 
 _POLL_S = 0.05
 _HANDSHAKE_PATIENCE_S = 0.5
@@ -26,16 +26,16 @@ _HANDSHAKE = srv.Submit.Request(request=msg.MotionRequest(source="hefes/handshak
 @dataclass(eq=False)
 class _Held:
     request: msg.MotionRequest
-    start_ns: int
-    end_ns: float
+    start: float
+    end: float
     run_id: str  # of the run that has it
     was_live: bool = False
 
-    def repeated(self) -> msg.MotionRequest:
+    def repeated(self, clock: NodeClock) -> msg.MotionRequest:
         """A request with a course of its own joins it where it is by now."""
         request = copy(self.request)
-        if self.end_ns < math.inf or len(request.times) or request.sustain != 1.0:
-            request.start = to_stamp(self.start_ns)
+        if self.end < math.inf or len(request.times) or request.sustain != 1.0:
+            request.start = clock.stamp(self.start)
         return request
 
 
@@ -47,12 +47,13 @@ class HeldRequests:
         node: Node,
         send: Callable[[msg.MotionRequest], object] | None = None,
         on_ended: Callable[[str], object] = lambda _: None,
+        clock: NodeClock | None = None,
     ) -> None:
         """Create it after the publisher behind `send`. Without one, requests go through `submit`.
 
         `on_ended` is told of each source, of any sender, that no longer has a live request.
         """
-        self._node = node
+        self._clock = clock or NodeClock(node)
         self.submit = node.create_client(srv.Submit, "submit", qos_profile=qos.COMMANDS)
         self._send = send or (lambda request: self.submit.call_async(srv.Submit.Request(request=request)))
         self._held: dict[str, list[_Held]] = {}
@@ -69,25 +70,26 @@ class HeldRequests:
 
     def remember(self, request: msg.MotionRequest, run_id: str = "") -> None:
         """`run_id` is that of the run that accepted it, where that is known."""
-        source, now_ns = request.source or ANONYMOUS, self._node.get_clock().now().nanoseconds
         with self._lock:
+            source, now = request.source or ANONYMOUS, self._clock.now()
             earlier = self._held.pop(source, [])
             if request.mode == request.CANCEL:
                 if source == EVERY_SOURCE:
                     self._held.clear()
                 return
-            start_ns = from_stamp(request.start) or now_ns
-            held = _Held(request, start_ns, start_ns + _length_s(request) * NANOSECONDS, run_id or self._greeted_run)
-            superseded = [] if start_ns > now_ns else [each for each in earlier if each.start_ns <= now_ns]
-            self._held[source] = _unfinished([each for each in earlier if each not in superseded] + [held], now_ns)
+            start = self._clock.seconds(request.start)
+            start = now if start is None else start
+            held = _Held(request, start, start + _length_s(request), run_id or self._greeted_run)
+            superseded = [] if start > now else [each for each in earlier if each.start <= now]
+            self._held[source] = _unfinished([each for each in earlier if each not in superseded] + [held], now)
             if len(self._held) > MAX_SOURCES:
                 del self._held[next(iter(self._held))]
 
     def unfinished(self) -> list[msg.MotionRequest]:
         """As they would be sent again."""
         with self._lock:
-            now_ns = self._node.get_clock().now().nanoseconds
-            return [held.repeated() for entries in self._held.values() for held in _unfinished(entries, now_ns)]
+            now = self._clock.now()
+            return [held.repeated(self._clock) for entries in self._held.values() for held in _unfinished(entries, now)]
 
     @contextmanager
     def calling(self) -> Iterator[None]:
@@ -130,12 +132,12 @@ class HeldRequests:
             self._greeting, self._greeted_at = self.submit.call_async(_HANDSHAKE), time.monotonic()
 
     def _repeat(self) -> None:
-        now_ns = self._node.get_clock().now().nanoseconds
+        now = self._clock.now()
         for entries in self._held.values():
-            for held in _unfinished(entries, now_ns):
+            for held in _unfinished(entries, now):
                 if held.run_id != self._greeted_run:
                     held.run_id, held.was_live = self._greeted_run, False
-                    self._send(held.repeated())
+                    self._send(held.repeated(self._clock))
 
 
 def _length_s(request: msg.MotionRequest) -> float:
@@ -144,7 +146,7 @@ def _length_s(request: msg.MotionRequest) -> float:
     return max([request.attack + request.decay, *request.times[-1:]]) + request.hold + request.release
 
 
-def _unfinished(entries: list[_Held], now_ns: int) -> list[_Held]:
+def _unfinished(entries: list[_Held], now: float) -> list[_Held]:
     """The one that has begun last, unless it is over, and those that wait."""
-    begun = sorted((held for held in entries if held.start_ns <= now_ns), key=lambda held: held.start_ns)
-    return [held for held in begun[-1:] if held.end_ns > now_ns] + [held for held in entries if held.start_ns > now_ns]
+    begun = sorted((held for held in entries if held.start <= now), key=lambda held: held.start)
+    return [held for held in begun[-1:] if held.end > now] + [held for held in entries if held.start > now]

@@ -44,7 +44,8 @@ def follow_library(node: Node, parameters: LibraryParameters, use: Callable[[Map
         try:
             use(library_from_message(message.expressions))
         except HefesError as error:
-            node.get_logger().error(f"keeping the last library, since the new one is faulty: {error}")
+            problem = f"keeping the last library, since the new one is faulty: {error}"
+            node.get_logger().error(problem, throttle_duration_sec=5.0)
 
     library = Library(parameters.library, parameters.builtin_expressions)
     for problem in library.problems:

@@ -1,5 +1,6 @@
 """The mirror's inputs that are not topics: a growing log and Live Link Face. Their timer runs only while one is set."""
 
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -102,7 +103,7 @@ class PolledInputs:
     def _poll(self) -> None:
         sightings = self._receiver.poll() if self._receiver else []
         if self._log:
-            sightings += self._log.poll(self._node.get_clock().now().nanoseconds / NANOSECONDS)
+            sightings += self._log.poll(time.monotonic())
         for sighting in sightings:
             self._see(sighting)
 

@@ -1,14 +1,16 @@
 """One goal of the `play` action, from loading its file to its result."""
 
 import threading
+from collections.abc import Iterable
 from concurrent import futures
 
 from rclpy.action.server import ServerGoalHandle
-from rclpy.task import Future
+from rclpy.node import Node
 
 from hefes_ros.action import Play
 from hefes_ros.base.errors import HefesError
 from hefes_ros.behavior.speech.player import Player
+from hefes_ros.ros.goals import OpenGoal
 from hefes_ros.timeline.loading import load
 from hefes_ros.timeline.playback import Playback
 from hefes_ros.timeline.timeline import Stage, Timeline
@@ -16,20 +18,21 @@ from hefes_ros.timeline.timeline import Stage, Timeline
 DEFAULT_SOURCE = "player"
 
 
-class PlayGoal:
-    def __init__(self, handle: ServerGoalHandle, result: Future, stage: Stage, sound: Player) -> None:
-        self.handle, self.result, self.sound = handle, result, sound
+class PlayGoal(OpenGoal):
+    def __init__(self, node: Node, handle: ServerGoalHandle, stage: Stage, sound: Player) -> None:
+        super().__init__(node, handle)
+        self.sound = sound
         self.source = handle.request.source or DEFAULT_SOURCE
         self.playback: Playback | None = None
         self._loaded: futures.Future[Timeline] = futures.Future()
         threading.Thread(target=self._load, args=(stage,), daemon=True).start()
 
-    def begin_if_loaded(self, now: float) -> None:
+    def begin_if_loaded(self, now: float, playing: Iterable[Playback]) -> None:
         """Raises what the reader raised."""
         if self.playback is None and self._loaded.done():
             goal = self.handle.request
             options = (self.source, goal.priority, goal.speed, goal.loop, goal.position)
-            self.playback = Playback(self._loaded.result(), now, *options)
+            self.playback = Playback(self._loaded.result(), now, *options, playing)
 
     def report(self, now: float) -> None:
         """Also while loading, as a sign of life."""
@@ -40,12 +43,9 @@ class PlayGoal:
         self.handle.publish_feedback(feedback)
 
     def conclude(self, completed: bool, message: str) -> None:
-        if completed:
-            self.handle.succeed()
-        else:
+        if not completed:
             self.sound.stop()
-            self.handle.canceled() if self.handle.is_cancel_requested else self.handle.abort()
-        self.result.set_result(Play.Result(completed=completed, message=message))
+        self.end(completed, Play.Result(completed=completed, message=message))
 
     def _load(self, stage: Stage) -> None:
         try:

@@ -9,19 +9,17 @@ from typing import Any
 
 import numpy as np
 from rclpy.node import Node
-from rclpy.publisher import Publisher
 
-from hefes_ros.animation.request import Event, EventKind, Mode, Priority, Request
+from hefes_ros.animation.request import Mode, Priority, Request
 from hefes_ros.base.errors import HefesError, quoted
 from hefes_ros.base.settings import Settings, setting
 from hefes_ros.behavior.mirror.mirror import Sighting
 from hefes_ros.facs.channels import ChannelSet
 from hefes_ros.facs.expression import Expression
 from hefes_ros.ros import qos
-from hefes_ros.ros.conversions import request_to_message
 from hefes_ros.ros.events import EventPublisher
-from hefes_ros.ros.held import HeldRequests
 from hefes_ros.ros.ros4hri_faces import ActionUnitFaces, ExpressionFaces
+from hefes_ros.ros.sender import HoldingSender
 
 SOURCE = "hri/expression"
 ANY_FACE = "any"
@@ -53,16 +51,15 @@ class Ros4Hri:
     def __init__(
         self,
         node: Node,
-        requests: Publisher,
         channels: ChannelSet,
         see: Callable[[Sighting], None],
         warn: Callable[[str], None],
     ) -> None:
         from hri_msgs import msg
 
-        self._types, self._node, self._requests, self._channels = msg, node, requests, channels
+        self._types, self._node, self._channels = msg, node, channels
         self._see, self._warn = see, warn
-        self._held, self._events = HeldRequests(node, requests.publish), EventPublisher(node)
+        self._sender, self._events = HoldingSender(node), EventPublisher(node)
         self._units, self._faces = ActionUnitFaces(channels), ExpressionFaces({}, channels)
         self._settings, self._enabled, self._full_scale = HriParameters(), True, 1.0
         self._face, self._facs_at = "", -math.inf
@@ -76,7 +73,7 @@ class Ros4Hri:
 
     def configure(self, settings: HriParameters, enabled: bool, full_scale: float) -> None:
         if self._enabled and not enabled:
-            self._send(Request(SOURCE, mode=Mode.CANCEL))
+            self._sender.hold([Request(SOURCE, mode=Mode.CANCEL)])
         self._settings, self._enabled, self._full_scale = settings, enabled, full_scale
         wanted = settings.hri_face if enabled else ""
         if wanted != ANY_FACE:
@@ -91,19 +88,11 @@ class Ros4Hri:
     def _on_command(self, message: Any) -> None:
         if not self._enabled:
             return
-        try:
+        with self._events.refusing(SOURCE):
             pose = self._faces.pose(message.expression, message.valence, message.arousal)
-        except HefesError as error:
-            self._events.publish([Event(EventKind.REFUSED, SOURCE, 0, str(error))])
-            return
-        columns = np.flatnonzero(~np.isnan(pose))
-        names = [self._channels.names[column] for column in columns]
-        self._send(Request(SOURCE, names=names, values=pose[columns].tolist(), priority=self._settings.hri_priority))
-
-    def _send(self, request: Request) -> None:
-        message = request_to_message(request)
-        self._requests.publish(message)
-        self._held.remember(message)
+            columns = np.flatnonzero(~np.isnan(pose))
+            names, priority = [self._channels.names[column] for column in columns], self._settings.hri_priority
+            self._sender.hold([Request(SOURCE, names=names, values=pose[columns].tolist(), priority=priority)])
 
     def _on_ids(self, message: Any) -> None:
         if self._face not in message.ids:
@@ -133,17 +122,14 @@ class Ros4Hri:
             self._warn(str(error))
             return
         if face:
-            self._facs_at = self._now()
+            self._facs_at = self._sender.clock.now()
 
     def _on_seen(self, message: Any, face: str) -> None:
         """A recognised emotion says less than action units, so it serves only where those are not published."""
-        if 0.0 <= self._now() - self._facs_at < _FACS_PREFERRED_S:
+        if self._sender.clock.now() - self._facs_at < _FACS_PREFERRED_S:
             return
         try:
             pose = self._faces.pose(message.expression, message.valence, message.arousal)
             self._see(Sighting(f"ROS4HRI face {quoted(face)}", pose, blinks=False))
         except HefesError as error:
             self._warn(f"{_FACES}/{face}/expression: {error}")
-
-    def _now(self) -> float:
-        return self._node.get_clock().now().nanoseconds / 1e9

@@ -3,20 +3,14 @@
 from array import array
 
 import numpy as np
-from builtin_interfaces.msg import Time
 
 from hefes_ros import action, msg
 from hefes_ros.base.errors import HefesError
 from hefes_ros.behavior.speech.cues import Cues, timed
 from hefes_ros.behavior.speech.sound import Sound, mixed_down
 from hefes_ros.behavior.speech.speaker import Script
-from hefes_ros.ros.conversions import NANOSECONDS, from_stamp
 
 MAX_SAMPLES = 60_000_000  # 20 minutes of mono at 48 kHz
-
-
-def seconds_or_none(stamp: Time) -> float | None:
-    return from_stamp(stamp) / NANOSECONDS or None
 
 
 def cues_from_message(message: msg.Visemes) -> Cues | None:

@@ -2,9 +2,8 @@
 
 import math
 from bisect import bisect_right
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import ClassVar
-from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -25,11 +24,9 @@ _PAUSE_HOLD_S = 3.0  # renewed while the pause lasts, so that the face comes fre
 class Playback:
     """Its methods only note what is to be sent; `step` hands that over. `now` is in seconds on the arbiter's clock.
 
-    Sources that differ only after a `#` move the face as one. The newest takes over from the last, which falls silent,
-    so an edited timeline can be loaded while the old one plays on.
+    Sources that differ only after a `#` move the face as one. It takes over from any such that is `playing`,
+    which falls silent, so an edited timeline can be loaded while the old one plays on.
     """
-
-    _newest: ClassVar["WeakValueDictionary[str, Playback]"] = WeakValueDictionary()
 
     def __init__(
         self,
@@ -40,6 +37,7 @@ class Playback:
         speed: float = 1.0,
         loop: bool = False,
         position: float = 0.0,
+        playing: Iterable["Playback"] = (),
     ) -> None:
         self.timeline, self._source, self._loop = timeline, source.partition("#")[0], loop
         self._starts = [start_of(request) for request in timeline.requests]
@@ -51,13 +49,14 @@ class Playback:
         self._sent_until: dict[str, float] = {}
         self._paused_at: float | None = None
         self._frozen: list[Request] = []
-        self._frozen_at = -math.inf
+        self._frozen_at, self._stepped_at = -math.inf, now
         self.sound_is_stale = False  # set when what is being heard must stop; the caller clears it
         early = max(-self._starts[0], 0.0) / speed if position == 0.0 else 0.0
         self._is_superseded = False
         self._checked_position(position)
-        if "#" in source:
-            self._take_over()
+        for other in playing:
+            if "#" in source and other._source == self._source:
+                self._take_over(other)
         self._begin(position, now + _START_DELAY_S + early)
 
     @property
@@ -82,6 +81,8 @@ class Playback:
             for request in self._frozen:
                 self._send(request, now)
         elif not self.is_paused:
+            if self._loop and now - self._stepped_at > AHEAD_S + self._period / self._speed:
+                self._restart(self._played(now), now)  # the clock has jumped, and the loops between are not sent
             horizon = self._played(now + AHEAD_S)
             while (due := self._due(self._next_request, self._starts)) and due[0] + self._starts[due[1]] <= horizon:
                 self._send(self._timed(self.timeline.requests[due[1]], due[0]), now)
@@ -95,7 +96,7 @@ class Playback:
                 sounds.append((self._origin + due[0] + starts[due[1]], self.timeline.sounds[due[1]][1]))
                 self._next_sound += 1
             self._sent_until = {source: until for source, until in self._sent_until.items() if until > now}
-        requests, self._outbox = self._outbox, []
+        requests, self._outbox, self._stepped_at = self._outbox, [], now
         return requests, sounds
 
     def pause(self, now: float) -> None:
@@ -124,11 +125,10 @@ class Playback:
         requests, self._outbox = self._outbox, []
         return requests
 
-    def _take_over(self) -> None:
-        if last := self._newest.get(self._source):
-            self._sent_until, last._sent_until, last._is_superseded = last._sent_until, {}, True
-            self._cancel()
-        self._newest[self._source] = self
+    def _take_over(self, last: "Playback") -> None:
+        self._sent_until |= last._sent_until
+        last._sent_until, last._is_superseded = {}, True
+        self._cancel()
 
     def _played(self, now: float) -> float:
         """Timeline seconds, counted on through the loops."""

@@ -163,7 +163,7 @@ def test_an_edited_timeline_takes_over_from_the_playing_one_and_what_was_not_edi
 
     def source(now, _):
         if round(now, 2) == 2.0:
-            playing.append(Playback(story(added), now, "studio#2", position=1.0))
+            playing.append(Playback(story(added), now, "studio#2", position=1.0, playing=playing))
         ending = playing.pop(0).stop() if round(now, 2) == 2.2 else []
         return ending + [request for playback in playing for request in playback.step(now)[0]]
 

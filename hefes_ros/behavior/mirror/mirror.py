@@ -109,8 +109,6 @@ class Mirror:
 
     def _follow(self, who: str, now: float) -> _Person | None:
         person = self._person
-        if person and now < person.seen_at:  # simulated time has started again
-            person, self._sent = None, {}
         if person is None or person.who != who:
             if any(now < held_until + self._settings.fade for _, held_until in self._sent.values()):
                 return None
