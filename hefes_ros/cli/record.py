@@ -3,6 +3,7 @@
 import argparse
 import math
 import sys
+import tempfile
 import time
 from pathlib import Path
 from typing import Any
@@ -59,17 +60,18 @@ def _check_output(path: Path, overwrite: bool) -> None:
         raise FileError(path, "a take is written as .yaml or .csv")
     check_output(path, overwrite)
     trial = path.with_name(f".{path.name}.trial")
-    write_atomically(trial, "")
+    write_atomically(trial, "room")
     trial.unlink()
 
 
 def _save(recording: Recording, path: Path) -> Path:
-    if is_timeline(path):
+    """The take must not be lost because it is too long for a timeline, or because the disk has filled meanwhile."""
+    rescue = f"{path.stem}-{time.strftime('%Y%m%d-%H%M%S')}.csv"
+    for place in (path, path.with_name(rescue)):
         try:
-            write_timeline(recording, path)
-            return path
-        except FileError as error:  # too long for a timeline; the take must not be lost over that
+            (write_timeline if is_timeline(place) else write_recording)(recording, place)
+            return place
+        except FileError as error:
             print(f"hefes record: {error}", file=sys.stderr)
-            path = path.with_name(f"{path.stem}-{time.strftime('%Y%m%d-%H%M%S')}.csv")
-    write_recording(recording, path)
-    return path
+    write_recording(recording, place := Path(tempfile.mkdtemp(prefix="hefes-"), rescue))
+    return place

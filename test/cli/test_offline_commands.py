@@ -42,7 +42,7 @@ def test_a_saved_anchor_shows_in_pose_grid_and_the_papers_xml(run, tmp_path):
     assert run("library", "save", "pout", "18D", "--affect", 0.3, -0.8)[0] == 0
     assert json.loads(run("pose", "--affect", 0.3, -0.8)[1])["action_units"]["AU18"] == 0.8
     for method in ("radial", "pchip"):
-        run("grid", "grid.csv", "--method", method)
+        run("grid", "grid.csv", "--method", method, "--overwrite")
         rows = list(csv.DictReader((tmp_path / "grid.csv").read_text().splitlines()))
         assert len(rows) == 441
         assert [rows[21 * 13 + 2][key] for key in ("valence", "arousal", "AU18")] == ["0.3", "-0.8", "0.8"]
