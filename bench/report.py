@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
+HEADER = "| Work | hefes_ros | Baseline | Ratio | Goal |\n|---|---|---|---|---|"
+
 
 @dataclass(frozen=True)
 class Figure:

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 import yaml
 from support.graph import hefes, wait_until
+from support.robot_face import children
 
 from hefes_ros import msg
 from hefes_ros.base.files import config_file
@@ -14,12 +15,6 @@ from hefes_ros.client import Face, Priority
 from hefes_ros.ros import qos
 
 EXAMPLE = yaml.safe_load(config_file("robots/example.yaml").read_text())["servos"]
-
-
-def children(process):
-    return [
-        int(pid) for pid in Path(f"/proc/{process.popen.pid}/task/{process.popen.pid}/children").read_text().split()
-    ]
 
 
 def is_running(pid):

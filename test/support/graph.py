@@ -24,17 +24,17 @@ def wait_until(condition, what="the condition", timeout_s=PATIENCE_S):
     return result
 
 
-def hefes(*arguments, cwd=None, timeout_s=120):
-    """Runs a command to its end."""
-    command = [*HEFES, *map(str, arguments)]
+def hefes(*arguments, cwd=None, timeout_s=120, inside=()):
+    """Runs a command to its end. `inside` is a command that runs it, as on another host."""
+    command = [*inside, *HEFES, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, timeout=timeout_s, cwd=cwd, check=False)
 
 
 class Process:
-    def __init__(self, arguments, folder):
+    def __init__(self, arguments, folder, inside=()):
         self._log = folder / f"{uuid.uuid4().hex}.log"
         with self._log.open("wb") as log:
-            command = [*HEFES, *map(str, arguments)]
+            command = [*inside, *HEFES, *map(str, arguments)]
             self.popen = subprocess.Popen(command, stdout=log, stderr=log, cwd=folder, start_new_session=True)
 
     @property
@@ -92,13 +92,13 @@ class Graph:
         while not self._done.is_set():
             self._executor.spin_once()
 
-    def start(self, *arguments):
-        self.processes.append(Process(arguments, self.folder))
+    def start(self, *arguments, inside=()):
+        self.processes.append(Process(arguments, self.folder, inside))
         return self.processes[-1]
 
-    def start_node(self, *names, **parameters):
+    def start_node(self, *names, inside=(), **parameters):
         options = [word for name, value in parameters.items() for word in ("-p", f"{name}:={_as_yaml(value)}")]
-        return self.start("node", *names, "--ros-args", "-r", f"__ns:={self.namespace}", *options)
+        return self.start("node", *names, "--ros-args", "-r", f"__ns:={self.namespace}", *options, inside=inside)
 
     def record(self, kind, topic, qos):
         """A list that grows by each message."""

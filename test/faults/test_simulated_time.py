@@ -1,0 +1,66 @@
+"""Simulated time is paused, rewound and thrown forward while the face speaks, plays and changes its mood."""
+
+import time
+
+import numpy as np
+import pytest
+from rclpy.action import ActionClient
+from support.graph import wait_until
+from support.robot_face import RobotFace
+from support.simulator import Simulator
+
+from hefes_ros import action, msg
+from hefes_ros.ros import qos
+
+RAMP = "version: 1\ntracks: {face: [{at: 0, curves: {AU38: {0: 0, 8: 1}}}]}"
+SPEECH = msg.Visemes(alphabet="oculus", symbols=["aa", "PP"] * 8, times=np.arange(16) * 0.5, end=8.0)
+
+
+def begin(graph, kind, name, goal):
+    client, heard = ActionClient(graph.node, kind, name), []
+    wait_until(client.server_is_ready, name)
+    time.sleep(0.5)  # the server learns of the client later
+    handle = client.send_goal_async(goal, heard.append)
+    wait_until(handle.done, f"{name} to begin")
+    return handle.result().get_result_async()
+
+
+@pytest.mark.parametrize("jump_s", [-900, -1, 0])
+def test_speech_a_timeline_and_a_mood_carry_on_where_they_were(graph, servos, jump_s):
+    robot = RobotFace(graph, servos, "--use-sim-time", settings=["morphing.profile=cheerful"])
+    simulator = Simulator(graph, start_s=1000)
+    affects = graph.publisher(msg.Affect, "affect", qos.COMMANDS)
+    simulator.run(1)
+    said = begin(graph, action.Say, "say", action.Say.Goal(cues=SPEECH))
+    played = begin(graph, action.Play, "play", action.Play.Goal(timeline=RAMP))
+    affects.publish(msg.Affect(valence=0.8, arousal=0.4))
+    simulator.run_until(lambda: robot.frames.latest["AU38"] > 0.3)
+
+    time.sleep(1.5)
+    servos.wait_for("smile_left")  # no frames come while time is paused
+    first, before = len(robot.frames.messages) - 1, simulator.now_s
+    simulator.jump(jump_s)
+    affects.publish(msg.Affect(valence=0.8, arousal=0.41))
+    simulator.run_until(lambda: said.done() and played.done())
+    assert said.result().result.success and played.result().result.completed
+    assert simulator.now_s - jump_s - before < 9
+
+    ramp = robot.values("AU38", first)
+    assert ramp.max() > 0.98 and 0 <= np.diff(ramp[: ramp.argmax()]).min() <= np.diff(ramp).max() < 0.02
+    assert robot.values("AU12L", first).min() > 0.9 * robot.values("AU12L", first)[0] > 0.2
+    lips_open = robot.values("AU25", first) > 0.2
+    assert np.count_nonzero(np.diff(lips_open)) >= 6
+    simulator.run_until(lambda: robot.frames.latest["AU43L"] > 0.9)
+    assert robot.is_unharmed()
+
+
+def test_a_day_that_is_skipped_is_not_caught_up_on(graph, servos):
+    robot = RobotFace(graph, servos, "--use-sim-time")
+    simulator, events = Simulator(graph, start_s=1000), graph.record(msg.MotionEvent, "events", qos.COMMANDS)
+    played = begin(graph, action.Play, "play", action.Play.Goal(timeline=RAMP, loop=True))
+    simulator.run_until(lambda: robot.frames.latest["AU38"] > 0.1)
+    simulator.jump(86_400 + 4)
+    simulator.run(2)
+    simulator.run_until(lambda: 0.4 < robot.frames.latest["AU38"] < 0.6)
+    assert len(events) < 500 and not played.done()
+    assert robot.is_unharmed()
