@@ -48,6 +48,7 @@ def read_faces(node: Node, count: int, reading: Reading) -> Faces:
     def chosen(values: Array, field: str, is_per_face: bool = False) -> Array:
         at = np.repeat(faces[:, None], 3, axis=1) if is_per_face else corners
         given = node.indices(field, len(values), least=-1)
+        reading.spend_bytes(given.nbytes)
         order = given if len(given) else np.arange(len(sizes)) if is_per_face else written
         if at.size and (at.max() >= len(order) or not 0 <= order[at].min() <= order[at].max() < len(values)):
             raise node.element.error(f"{field} does not give a value to every corner")

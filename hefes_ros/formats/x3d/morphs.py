@@ -77,7 +77,7 @@ def _interpolated(scene: Scene, namer: "_Namer") -> list[Morph]:
         if node.kind == "coordinateinterpolator" and len(node.numbers("keyvalue")):
             for coordinate, field in dict.fromkeys(scene.targets.get((node, "value"), ())):
                 if coordinate.kind in COORDINATES and field == "point":
-                    rest = coordinate.numbers("point")
+                    rest = coordinate.numbers("point", 3).ravel()
                     keys, values = keys_of(node, len(rest))
                     scene.reading.spend_bytes(values.nbytes)
                     if (frames := values - rest).any():

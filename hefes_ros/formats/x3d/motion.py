@@ -6,9 +6,9 @@ import numpy as np
 
 from hefes_ros.base.errors import FileError, quoted
 from hefes_ros.facs import arkit
-from hefes_ros.facs.channels import Floats
+from hefes_ros.facs.channels import STANDARD, Floats
 from hefes_ros.facs.recording import Recording
-from hefes_ros.facs.shape_names import shape_key
+from hefes_ros.facs.shape_names import choose_shapes, is_known_shape, shape_key
 from hefes_ros.formats.frames import Poses, Reading
 from hefes_ros.formats.x3d.names import HINGES, LEFT_EYE, RIGHT_EYE, SKULL
 
@@ -55,12 +55,20 @@ def _of_shapes(shapes: dict[str, Floats], reading: Reading) -> tuple[dict[str, F
             gains = in_arkit[arkit.NAMES.index(apples)]
         elif channels.knows(key := shape_key(name)):
             gains = channels.pose({key: 1.0})
-        else:
+        elif not is_known_shape(name) or not (gains := _in_another_vocabulary(name)).any():
             unknown.append(name)
             continue
         for index in np.flatnonzero(gains):
             columns[channels.names[index]] = columns.get(channels.names[index], 0.0) + gains[index] * weights
     return columns, unknown
+
+
+def _in_another_vocabulary(name: str) -> Floats:
+    """The pose that a head would show by this shape alone."""
+    choice, gains = choose_shapes([name]), np.zeros(2 * len(STANDARD))
+    for motion in choice.shown.keys() - choice.approximated:
+        gains[motion] = 1 / max(choice.shown[motion].values())
+    return gains[: len(STANDARD)] - gains[len(STANDARD) :]
 
 
 def _of_joints(joints: dict[str, Floats]) -> dict[str, Floats]:

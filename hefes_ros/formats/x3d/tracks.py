@@ -11,6 +11,7 @@ from hefes_ros.formats.x3d.names import BONES, CORRECTIVE, HINGES, ROOT, joint_n
 from hefes_ros.formats.x3d.scene import Node, Scene
 
 MAX_FRAMES = 500_000
+MAX_CLOCKS = 1_000
 _LONGEST_CHAIN = 8
 _SAME_TIME_S = 2e-4
 
@@ -21,9 +22,8 @@ class Track:
     chain: tuple[Node, ...]  # the scalar interpolators between the clock and it
     end: Morph | Node  # for a joint, its orientation interpolator
 
-    def keys(self) -> Array:
-        """The fractions of the cycle at which it bends."""
-        return (self.chain or (self.end.node if isinstance(self.end, Morph) else self.end,))[0].numbers("key")
+    def nodes(self) -> tuple[Node, ...]:
+        return (*self.chain, self.end.node if isinstance(self.end, Morph) else self.end)
 
     def at(self, fractions: Array) -> Array:
         """A shape's weights, or a joint's turns about y, x and z."""
@@ -39,8 +39,9 @@ def sample(scene: Scene, rate: float) -> tuple[Array, dict[str, Array]]:
     """Times, and each track at them. The clocks that run play together; if none runs, the others play in turn."""
     morphs: dict[Node, Morph] = {morph.node: morph for morph in find_morphs(scene) if morph.is_driven}
     sizes = {morph: float((morph.offsets**2).sum()) for morph in morphs.values()}
-    clocks = {node: _tracks(scene, node, morphs, sizes) for node in scene.nodes if node.kind == "timesensor"}
-    clocks = {clock: tracks for clock, tracks in clocks.items() if tracks}
+    if len(sensors := [node for node in scene.nodes if node.kind == "timesensor"]) > MAX_CLOCKS:
+        raise sensors[MAX_CLOCKS].element.error(f"passes the limit of {MAX_CLOCKS:,} clocks")
+    clocks = {clock: tracks for clock in sensors if (tracks := _tracks(scene, clock, morphs, sizes))}
     if not clocks:
         raise scene.reading.error(
             "has no motion: no TimeSensor is routed to a displacer, to points or to a facial joint"
@@ -99,8 +100,8 @@ def _tracks(scene: Scene, clock: Node, morphs: dict[Node, Morph], sizes: dict[Mo
                 found |= {name: (0.0, Track(name, chain, node)) for name in _turned(scene, node)}
     tracks = [track for name, (_, track) in found.items() if not name.endswith(CORRECTIVE)]
     for track in tracks:
-        ends = [track.end] if isinstance(track.end, Node) else []
-        scene.reading.spend_bytes(sum(node.numbers("keyvalue").nbytes for node in (*track.chain, *ends)))
+        scene.reading.spend("shapes", 1)
+        scene.reading.spend_bytes(sum(2 * node.numbers("key").nbytes for node in track.nodes()))
     return tracks
 
 
@@ -127,7 +128,7 @@ def _times(clocks: dict[Node, list[Track]], rate: float, most: int) -> Array:
     too_many = longest.element.error(f"passes the limit of {MAX_FRAMES:,} frames; lower --fps, or shorten it")
     if duration * rate > most:
         raise too_many
-    keys = [track.keys().clip(0, 1) * _cycle(clock) for clock, tracks in clocks.items() for track in tracks]
+    keys = [track.nodes()[0].numbers("key").clip(0, 1) * _cycle(c) for c, tracks in clocks.items() for track in tracks]
     times = np.unique(np.concatenate([np.arange(0, duration, 1 / rate), [duration], *keys]).round(6))
     times = times[np.append(True, np.diff(times) > _SAME_TIME_S)]
     if len(times) > most:
