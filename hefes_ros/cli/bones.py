@@ -37,8 +37,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         typed.add_argument(f"--{option}", nargs=4, action="append", default=[], metavar=("BONE", *"XYZ"), help=text)
 
     take = action("take", "save the pose of a copy of the avatar that was posed in a 3D program")
-    take.add_argument("name", metavar="NAME", help="of the pose, and so of its shape")
     take.add_argument("copy", type=Path, metavar="POSED", help="the copy, exported with its skin")
+    take.add_argument("name", metavar="NAME", help="of the pose, and so of its shape")
     take.add_argument("--animation", default="", metavar="NAME", help="take it from this animation of a glTF")
     take.add_argument("--time", type=float, metavar="SECONDS", help="at this time (default: its end)")
 

@@ -34,7 +34,7 @@ def _carry(arguments: argparse.Namespace) -> int:
     for avatar, name in zip(avatars, _output_names(avatars), strict=True):
         source, shown = folder / avatar, quoted(str(avatar), 200)[1:-1]
         # Rocketbox keeps NAME/Export/NAME.fbx beside NAME/Textures.
-        textures = [*([source.parents[1]] if len(avatar.parts) > 1 else []), *arguments.textures]
+        textures = [*arguments.textures, *[source.parent.parent] * (avatar.parent.name.casefold() == "export")]
         try:
             check_output(out / name, arguments.overwrite, source)
             summary, *notes = _write(poses, source, out / name, textures, arguments)
@@ -58,8 +58,8 @@ def _poses(arguments: argparse.Namespace) -> PoseSet:
 
 def _write(poses: PoseSet, source: Path, out: Path, textures: list[Path], arguments: argparse.Namespace) -> list[str]:
     """Returns a summary, and then notes."""
-    with about(source):
-        avatar = AvatarFile(source)
+    avatar = AvatarFile(source)
+    with about(source), avatar.reading.at("skeleton"):
         face, own = find_face_bones(avatar.model, arguments.head_bone, poses.head), Shapes(avatar.model)
         carried, may_go = poses.carried_to(face.skeleton).poses, avatar.model.stand_ins
         kept = [

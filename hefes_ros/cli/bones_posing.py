@@ -30,6 +30,7 @@ from hefes_ros.formats.models.avatar_file import AvatarFile
 from hefes_ros.formats.models.gltf_frames import animation_names, go_to_frame
 
 _LEAST_EXPLAINED = 0.1
+_STRENGTH = re.compile(r"\s*-?(?:[01]?\.\d+|[01]\s*$)")  # so AU12=0.4 is notation, and names nothing
 _DEFORMER = re.compile(r"^(?:blendShape\d*|h_expressions)\.(?=.)")
 
 
@@ -118,7 +119,7 @@ def _wanted(model: Model, arguments: argparse.Namespace) -> Iterator[tuple[str, 
     expressions, mixer = open_library(arguments).expressions, cache(lambda: Mixer(model, HeadMapping(arguments.avatar)))
     for word in arguments.wanted:
         name, _, source = word.partition("=")
-        if word in exact or not source or re.match(r"\s*[\d.]+\s*($|[+,])|\s*0?\.\d", source):  # AU12=0.4 is notation
+        if word in exact or not source or _STRENGTH.match(source):
             name, source = _DEFORMER.sub("", word), word
         if source in exact:
             yield name, shapes.offsets(exact[source])

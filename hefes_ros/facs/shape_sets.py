@@ -22,6 +22,7 @@ class Recipe:
     is_near: bool = False  # the channels only come near it
     lip: str = ""  # upper or lower, for only that lip's part
     half: str = ""  # L or R
+    is_lids_only: bool = False
     tongue: tuple[float, ...] = ()  # mm that its tip goes to the left, up and forward, and that its edges rise
     otherwise: dict[str, float] | None = None  # comes near, on a head that lacks one of the channels
 
@@ -44,7 +45,7 @@ def shape_sets() -> dict[str, list[Recipe]]:
 def _read(section: Field) -> list[Recipe]:
     recipes = []
     for pattern, entry in section.entries().items():
-        given = entry.fields((), ("mix", "copy", "near", "lip", "half", "tongue", "otherwise"))
+        given = entry.fields((), ("mix", "copy", "near", "lip", "half", "lids", "tongue", "otherwise"))
         is_unit = pattern.startswith("AU")
         for side in ("", "L", "R")[not is_unit :] if "*" in pattern else [""]:
             word = side if is_unit else _SIDES.get(side, "")
@@ -63,6 +64,7 @@ def _read(section: Field) -> list[Recipe]:
                     "near" in given or bool(tongue),
                     given["lip"].text() if "lip" in given else "",
                     side * ("half" in given),
+                    "lids" in given,
                     tuple(n.number() * (-1 if side == "R" and not axis else 1) for axis, n in enumerate(tongue)),
                     otherwise or None,
                 )

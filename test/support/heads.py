@@ -111,7 +111,7 @@ def write_objs(folder, shapes=SHAPES, scale=100.0, header=""):
     return str(folder)
 
 
-def fbx(vertices=None, image=None, content=b""):
+def fbx(vertices=None, image=None, content=b"", more_objects=(), more_links=()):
     """Binary FBX 7400, in centimetres. `vertices` is a value, already packed, in place of the points."""
 
     def pack(value):
@@ -121,6 +121,8 @@ def fbx(vertices=None, image=None, content=b""):
             code, data = (b"d", value.astype("<f8")) if value.dtype.kind == "f" else (b"i", value.astype("<i4"))
             packed = zlib.compress(data.tobytes())
             return code + struct.pack("<III", data.size, 1, len(packed)) + packed
+        if isinstance(value, float):
+            return b"D" + struct.pack("<d", value)
         if isinstance(value, int):
             return b"L" + struct.pack("<q", value)
         raw = value.encode() if isinstance(value, str) else value
@@ -149,6 +151,7 @@ def fbx(vertices=None, image=None, content=b""):
         objects += [("Material", [4, "Egg", ""]), ("Texture", [5, "", ""], [("RelativeFilename", [image])])]
         objects.append(("Video", [6, "", "Clip"], [("Content", [content])]))
         links += [[4, 1], [5, 4, "DiffuseColor"], [6, 5]]
+    objects, links = [*objects, *more_objects], [*links, *more_links]
     file = b"Kaydara FBX Binary  \0\x1a\0" + struct.pack("<I", 7400)
     for name, children in (("Objects", objects), ("Connections", [("C", ["OO", *link]) for link in links])):
         file += record(len(file), name, [], children)

@@ -146,12 +146,15 @@ def _below(head: int, bones: list[Bone]) -> list[int]:
 
 def _face_axes(model: Model, head: int, joints: Array, skin: Array) -> Array:
     """Files are often wrong about their axes and unit. The head is above its parents, and the face is at its front."""
-    origin, axes = model.bones[head].position, np.vstack([np.eye(3), -np.eye(3)])
-    root = head
+    bone, axes = model.bones[head], np.eye(3)
+    if model.is_posed and bone.saved is not None and bone.bound is not None:  # its head may be turned
+        left, _, right = np.linalg.svd((bone.saved @ np.linalg.pinv(bone.bound))[:3, :3])
+        axes = (left @ right).T
+    origin, axes, root = bone.position, np.vstack([axes, -axes]), head
     for _ in range(3):  # down the neck
         root = parent if (parent := model.bones[root].parent) >= 0 and model.bones[parent].name else root
     up = axes[np.argmax(axes @ (unit(skin.mean(axis=0) - model.bones[root].position) + 0.5 * np.array(model.up)))]
-    level = axes[axes @ up == 0]
+    level = axes[np.abs(axes @ up) < 0.5]
     forward = level[np.argmax(level @ (unit(joints.mean(axis=0) - origin) + 0.1 * np.array(model.forward)))]
     turn = np.array([np.cross(up, forward), up, forward])
     ideal = _HEAD_WIDTH_MM / max(np.ptp(skin @ turn[0]), 1e-9)

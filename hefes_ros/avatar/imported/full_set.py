@@ -15,6 +15,7 @@ from hefes_ros.facs.shape_names import shape_key
 from hefes_ros.facs.shape_sets import Recipe, shape_sets
 
 _LEAST_SHARE, _LEAST_MM = 0.5, 0.05  # of a mix's channels, and of movement, for a shape to be worth its name
+_LIDS_IN_EXPORTS = ("AU61", "AU62", "AU63", "AU64")  # `hefes head export` leaves the eyeballs to their joints
 
 
 class Outcome(Enum):
@@ -38,7 +39,8 @@ class FullSet:
         self.mixer, self._shapes = Mixer(model, mapping), Shapes(model)
         self._by_key: dict[str, list[str]] = {}
         for name in self._shapes.names:
-            self._by_key.setdefault(shape_key(name), []).append(name)
+            if not (model.exported and name in _LIDS_IN_EXPORTS):
+                self._by_key.setdefault(shape_key(name), []).append(name)
         # Where the user has mapped the channels, or the sides are the viewer's, a shape's name is not to be trusted.
         self._trusts_names = not (mapping.channels or mapping.gains or self.mixer.notes)
 
@@ -74,7 +76,7 @@ class FullSet:
         needs = tuple(STANDARD.names[channel] for channel in lacking or np.flatnonzero(pose))
         if strengths[lacking].sum() >= _LEAST_SHARE * strengths.sum():
             return Made(group, recipe.name, Outcome.MISSING, needs)
-        offsets = mixer.mix(pose)
+        offsets, is_own = mixer.lids_in_gaze(pose) if recipe.is_lids_only else (mixer.mix(pose), True)
         if recipe.lip:
             lower = mixer.lower_lip(offsets)
             offsets *= lower if recipe.lip == "lower" else 1 - lower
@@ -82,7 +84,7 @@ class FullSet:
             offsets *= mixer.half(recipe.half)
         if np.abs(offsets).max() < _LEAST_MM:
             return Made(group, recipe.name, Outcome.MISSING, needs)
-        is_near |= bool(lacking) or not mixer.choice.approximated.isdisjoint(_motions(pose))
+        is_near |= bool(lacking) or not is_own or not mixer.choice.approximated.isdisjoint(_motions(pose))
         outcome = Outcome.APPROXIMATED if is_near else Outcome.MIXED
         return Made(group, recipe.name, outcome, tuple(mixer.sources(pose)), mixer.to_model(offsets))
 
@@ -96,7 +98,7 @@ class FullSet:
         along = ((z - z.min()) / max(np.ptp(z), 1e-9))[:, None]
         outward = np.abs(x - (x.min() + x.max()) / 2)[:, None] / max(np.ptp(x) / 2, 1e-9)
         offsets = np.zeros_like(self.mixer.points)
-        offsets[rows] = along ** np.array([3, 3, 1]) * recipe.tongue[:3]
+        offsets[rows] = along ** np.array([3, 7, 1]) * recipe.tongue[:3]
         offsets[rows, 1:2] += recipe.tongue[3] * ramp(0.2, 0.8, along) * (outward**2 - 0.25)
         return Made(group, recipe.name, Outcome.APPROXIMATED, ("the tongue",), self.mixer.to_model(offsets))
 

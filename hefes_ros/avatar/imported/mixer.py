@@ -17,6 +17,7 @@ from hefes_ros.facs.channels import STANDARD, Floats
 
 _GAZE = [STANDARD.index["eye_yaw"], STANDARD.index["eye_pitch"]]
 _LIDS = ("AU43L", "AU43R")
+_LIDS_FOLLOW = 0.2
 
 
 class Shapes:
@@ -83,9 +84,26 @@ class Mixer:
             offsets = offsets * (1 - taken.clip(0, 1))[:, None] + self._sum(closing)
         for eye in self._eyes if pose[_GAZE].any() else ():
             if np.abs(offsets[eye.members]).max() < 1.0:  # its gaze shapes, if it has any, move only the lids
-                arms = self.points[eye.members] - eye.centre
-                offsets[eye.members] = arms @ rotation(*pose[_GAZE]).T - arms
+                offsets[eye.members] = self._turned(eye, pose)[eye.members]
         return offsets
+
+    def lids_in_gaze(self, pose: Floats) -> tuple[Array, bool]:
+        """And whether it is the head's own. If it has none, the lids go a little way with the eyeballs."""
+        is_skin = ~np.any([np.zeros(len(self.points)), *(eye.members for eye in self._eyes)], axis=0)[:, None]
+        own = self._sum(pose) * is_skin
+        if np.abs(own).max() > 1.0 or not self._eyes:
+            return own, True
+        offsets = np.zeros_like(own)
+        for eye in self._eyes:
+            arms = self.points - eye.centre
+            is_near = ramp(eye.radius + 9, eye.radius + 3, np.linalg.norm(arms, axis=1)) * ramp(
+                0, eye.radius, arms[:, 2]
+            )
+            offsets += _LIDS_FOLLOW * is_near[:, None] * self._turned(eye, pose)
+        return offsets * is_skin, False
+
+    def _turned(self, eye: Eye, pose: Floats) -> Array:
+        return (self.points - eye.centre) @ (rotation(*pose[_GAZE]) - np.eye(3)).T
 
     def half(self, side: str) -> Array:
         return ramp(-7, 7, self.points[:, :1] * (1 if side == "L" else -1))
@@ -100,13 +118,17 @@ class Mixer:
 
     @cached_property
     def tongue(self) -> Array | None:
-        """Its vertices: those of the small piece that AU19 moves furthest."""
+        """Its vertices: those of the small piece that AU19 moves furthest, or else those that it pushes far out."""
         if STANDARD.index["AU19"] not in self.choice.shown:
             return None
         pieces = self._pieces
         travel = pieces.most(self._welded.motion("AU19")[:, 2])
         is_tongue = (travel > max(0.8 * travel.max(), 3.0)) & (pieces.size < (80, 80, 130)).all(axis=1)
-        return np.flatnonzero(is_tongue[pieces.of[self._as_welded]]) if is_tongue.any() else None
+        if is_tongue.any():
+            return np.flatnonzero(is_tongue[pieces.of[self._as_welded]])
+        pushed = self._solid.motion("AU19")[:, 2]
+        rows = np.flatnonzero(pushed > 0.3 * pushed.max())
+        return rows if pushed.max() > 15 and (np.ptp(self.points[rows], axis=0) < (70, 40, 130)).all() else None
 
     @cached_property
     def _lids(self) -> Array:

@@ -62,4 +62,5 @@ class Model:
     forward: tuple[float, ...] = (0.0, 0.0, 1.0)
     exported: Mapping[str, Any] | None = None  # what `hefes head export` added, if it wrote the file
     metres: float | None = None  # in its unit, if the file says
+    is_posed: bool = False  # its skin stands as the bones were saved, and not as they were bound
     stand_ins: frozenset[str] = frozenset()  # shapes that `hefes shapes` mixed, and that the head's own show better

@@ -4,6 +4,7 @@
 #   mix        or else these channels. `near` says that they only come near it
 #   otherwise  or else these, which come near
 #   lip, half  keep only one lip's part, or the side's half
+#   lids       keeps only the lids' part in gaze, since Vive's programs turn the eyeballs themselves
 #   tongue     bends it: mm that its tip goes to the side, up and forward, and that its edges rise
 version: 1
 
@@ -15,10 +16,10 @@ facs:
   AU42*: {mix: {AU43*: 0.6}, near: yes}
   AU44*: {mix: {AU7*: 1, AU6*: 0.4}, near: yes}
   AU45: {mix: {AU43: 1}}
-  AU61: {mix: {AU61: 1}}
-  AU62: {mix: {AU62: 1}}
-  AU63: {mix: {AU63: 1}}
-  AU64: {mix: {AU64: 1}}
+  AU61_EyesTurnLeft: {mix: {AU61: 1}}
+  AU62_EyesTurnRight: {mix: {AU62: 1}}
+  AU63_EyesUp: {mix: {AU63: 1}}
+  AU64_EyesDown: {mix: {AU64: 1}}
 
 # SRanipal's 37 lip shapes of version 2, then its 15 eye shapes
 vive:
@@ -46,15 +47,15 @@ vive:
   Tongue_LongStep2: {tongue: [0, -3, 18, 0]}
   Tongue_*: {copy: ["*_Tongue"], tongue: [14, 0, 0, 0]}
   Tongue_Up: {tongue: [0, 12, 0, 0]}
-  Tongue_Down: {tongue: [0, -12, 0, 0]}
+  Tongue_Down: {tongue: [0, -9, 9, 0]}
   Tongue_Roll: {tongue: [0, 0, 0, 9]}
   Tongue_Up*_Morph: {tongue: [10, 9, 0, 0]}
-  Tongue_Down*_Morph: {tongue: [10, -9, 0, 0]}
+  Tongue_Down*_Morph: {tongue: [10, -6, 7, 0]}
   Eye_*_Blink: {mix: {AU43*: 1}}
   Eye_*_Wide: {mix: {AU5*: 1}}
   Eye_*_Squeeze: {mix: {AU6*: 0.7, AU4*: 0.4}, near: yes}
-  Eye_*_Left: {mix: {AU61: 1}, half: yes}
-  Eye_*_Right: {mix: {AU62: 1}, half: yes}
-  Eye_*_Up: {mix: {AU63: 1}, half: yes}
-  Eye_*_Down: {mix: {AU64: 1}, half: yes}
+  Eye_*_Left: {mix: {AU61: 1}, half: yes, lids: yes}
+  Eye_*_Right: {mix: {AU62: 1}, half: yes, lids: yes}
+  Eye_*_Up: {mix: {AU63: 1}, half: yes, lids: yes}
+  Eye_*_Down: {mix: {AU64: 1}, half: yes, lids: yes}
   Eye_Frown: {mix: {AU4: 1}}

@@ -77,7 +77,7 @@ class GlbDraft:
         self._stand_ins = dict.fromkeys(extra(document, STAND_INS_KEY) or ())
         self._first_counts = {node: len(self._names(node)) for node in parts}
         self._users = Counter(node.get("mesh") for node in document["nodes"])
-        self._nothing: dict[int, int] = {}
+        self._nothing: dict[tuple[int, int], int] = {}
         self._empty: list[str] = []
         self._count = sum(self._first_counts[node] * len(listed) for node, listed in parts.items())
 
@@ -126,13 +126,15 @@ class GlbDraft:
         names[slot : slot + 1] = [name]
         _extras(mesh)["targetNames"] = names
         for number, primitive in enumerate(mesh["primitives"]):
-            keys = [key for key in ("POSITION", "NORMAL") if key in primitive["attributes"]]
+            targets = primitive.setdefault("targets", [])
+            wanted = dict.fromkeys(["POSITION", "NORMAL", *(targets[0] if targets else ())])  # some need all alike
+            keys = [key for key in wanted if key in primitive["attributes"]]
             given = {key: values for key, values in changes.get(number, {}).items() if values.any()}
             target = {
-                key: self._writer.add(given[key], is_sparse=True) if key in given else self._zeros(primitive)
+                key: self._writer.add(given[key], is_sparse=True) if key in given else self._zeros(primitive, key)
                 for key in keys
             }
-            primitive.setdefault("targets", [])[slot : slot + 1] = [target]
+            targets[slot : slot + 1] = [target]
             if extra(primitive, "targetNames"):
                 primitive["extras"]["targetNames"] = names
             self._count += 1
@@ -140,11 +142,12 @@ class GlbDraft:
             if "weights" in owner:
                 owner["weights"] += [0] * (len(names) - len(owner["weights"]))
 
-    def _zeros(self, primitive: Any) -> int:
-        count = self._writer.count_of(primitive["attributes"]["POSITION"])
-        if count not in self._nothing:
-            self._nothing[count] = self._writer.add(np.zeros((count, 3)), is_sparse=True)
-        return self._nothing[count]
+    def _zeros(self, primitive: Any, key: str) -> int:
+        count, width = self._writer.shape_of(primitive["attributes"][key])
+        shape = count, 3 if key == "TANGENT" else width  # a target leaves out the tangent's sign
+        if shape not in self._nothing:
+            self._nothing[shape] = self._writer.add(np.zeros(shape), is_sparse=True)
+        return self._nothing[shape]
 
     def _widen_animations(self) -> None:
         """An animation has a weight for every shape of its mesh."""

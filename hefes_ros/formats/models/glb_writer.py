@@ -49,8 +49,8 @@ class GlbWriter:
     def size(self) -> int:
         return len(self._binary)
 
-    def count_of(self, accessor: int) -> int:
-        return self._accessors[accessor]["count"]
+    def shape_of(self, accessor: int) -> tuple[int, int]:
+        return self._accessors[accessor]["count"], WIDTHS[self._accessors[accessor]["type"]]
 
     def keep_accessors(self, entries: list[dict[str, Any]]) -> None:
         """Those of another file, whose views have been added in their order."""

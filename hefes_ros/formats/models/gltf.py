@@ -1,7 +1,7 @@
 """Reads glTF 2 and GLB, posed as its nodes and skins stand."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 from urllib.parse import unquote
@@ -61,18 +61,22 @@ class GltfScene:
     def model(self) -> Model:
         json, meshes = self._data.json, []
         order = self._place_nodes()
+        self._placed = set(order)
         shown = set(self._data.item("scenes", json.get("scene", 0)).get("nodes", ()) if "scenes" in json else order)
         for index in order:
             node = self._nodes[index]
             if index in shown or self._parents[index] in shown:
                 shown.add(index)
                 mesh = self._data.item("meshes", node["mesh"]) if "mesh" in node else {"primitives": ()}
+                # The name of a mesh of many materials, such as a whole body's, says nothing of any one of them.
+                is_alike = len({each.get("material") for each in mesh["primitives"]}) == 1
                 for number, primitive in enumerate(mesh["primitives"]):
                     self._reading.spend("meshes", 1)
                     name = f"{node.get('name', '')} {mesh.get('name', '')}".strip()
                     with self._reading.at(f"mesh {quoted(name)}"):
                         if primitive.get("mode", _TRIANGLES) in (_TRIANGLES, _STRIP, _FAN):
-                            meshes.append(self._mesh(name, index, mesh, primitive, number))
+                            read = self._mesh(name, index, mesh, primitive, number)
+                            meshes.append(replace(read, name=name * is_alike))
         joints = {joint for skin in json.get("skins", ()) for joint in skin["joints"]}
         bound = self._bound_matrices()
         bones = [
@@ -80,7 +84,7 @@ class GltfScene:
             for n, (node, matrix) in enumerate(zip(self._nodes, self._matrices, strict=True))
         ]
         stand_ins = frozenset(map(str, extra(json, STAND_INS_KEY) or ()))
-        return Model(meshes, bones, exported=extra(json, EXPORT_KEY), metres=1.0, stand_ins=stand_ins)
+        return Model(meshes, bones, exported=extra(json, EXPORT_KEY), metres=1.0, is_posed=True, stand_ins=stand_ins)
 
     def _bound_matrices(self) -> dict[int, Array]:
         """By joint. Each skin has a space of its own; a joint that it shares brings it into the first one's."""
@@ -99,6 +103,8 @@ class GltfScene:
         skin = self._data.item("skins", index)
         self._reading.spend_bytes(256 * len(skin["joints"]))
         joints = within(np.array(skin["joints"]), len(self._nodes), "a joint")
+        if not self._placed.issuperset(joints.tolist()):
+            raise ValueError("a joint is among its own descendants")
         if "inverseBindMatrices" not in skin:
             return joints, np.tile(np.eye(4), (len(joints), 1, 1))
         inverses = self._data.accessor(skin["inverseBindMatrices"]).reshape(-1, 4, 4)[: len(joints)]
