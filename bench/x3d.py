@@ -70,7 +70,10 @@ def _reading(title: str, path: Path) -> list[Figure]:
         return [shape() for mesh in read_x3d(path.read_bytes(), Reading(path)).meshes for shape in mesh.shapes.values()]
 
     title, parsing = f"{title} ({path.stat().st_size / 1e6:.1f} MB)", _least_ms(partial(ElementTree.parse, path))
-    works = {"meshes and shapes": model, "motion": partial(motion.read, frames.Reading(path))}
+    works: dict[str, Callable[[], object]] = {
+        "meshes and shapes": model,
+        "motion": partial(motion.read, frames.Reading(path)),
+    }
     return [
         Figure(f"{title}: reading its {what}, CPU time", _least_ms(work), "ms", "the XML parser alone", parsing)
         for what, work in works.items()

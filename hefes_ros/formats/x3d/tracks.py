@@ -41,7 +41,7 @@ def sample(scene: Scene, rate: float) -> tuple[Array, dict[str, Array]]:
     sizes = {morph: float((morph.offsets**2).sum()) for morph in morphs.values()}
     if len(sensors := [node for node in scene.nodes if node.kind == "timesensor"]) > MAX_CLOCKS:
         raise sensors[MAX_CLOCKS].element.error(f"passes the limit of {MAX_CLOCKS:,} clocks")
-    clocks = {clock: tracks for clock in sensors if (tracks := _tracks(scene, clock, morphs, sizes))}
+    clocks = {clock: driven for clock in sensors if (driven := _tracks(scene, clock, morphs, sizes))}
     if not clocks:
         raise scene.reading.error(
             "has no motion: no TimeSensor is routed to a displacer, to points or to a facial joint"
