@@ -3,6 +3,7 @@
 import math
 
 from hefes_ros.robot.boards.choice import wire_shortfall
+from hefes_ros.robot.boards.firmata import UNO_SERVOS
 from hefes_ros.robot.calibration import Calibration
 from hefes_ros.robot.parts import Servo
 
@@ -20,6 +21,11 @@ def unshown_channels(calibration: Calibration) -> list[str]:
 
 def advice(calibration: Calibration, rate_hz: float) -> list[str]:
     notes = [f"board {line.name}: {text}" for line in calibration.lines if (text := wire_shortfall(line, rate_hz))]
+    notes += [
+        f"board {line.name}: StandardFirmata on an Uno or a Nano is reliable with up to {UNO_SERVOS - 1} servos"
+        for line in calibration.lines
+        if line.board.driver.name == "firmata" and len(line.servos) >= UNO_SERVOS
+    ]
     return notes + [f"servo {servo.name}: {text}" for servo in calibration.servos for text in _servo_advice(servo)]
 
 

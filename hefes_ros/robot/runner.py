@@ -15,7 +15,7 @@ from hefes_ros.robot.serial_port import SerialPort
 
 def hardware_port(line: Line) -> Port:
     board = line.board
-    return I2cPort(board.port, board.address) if board.driver.name == "pca9685" else SerialPort(board.port, board.baud)
+    return I2cPort(board.port, board.address) if board.driver.is_i2c else SerialPort(board.port, board.baud)
 
 
 class Runner:

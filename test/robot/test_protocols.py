@@ -171,6 +171,13 @@ def test_firmata():
     assert board.outputs[9] == 2500, "500 is read as degrees"
 
 
+def test_a_full_firmata_is_noticed_although_the_pin_passes_for_a_servo():
+    complaint = B("F0 71") + "Max servos attached".encode("utf-16-le") + B("F7")
+    reading = protocol("firmata", [9], 544, 2500).check(0).parse(complaint + B("F0 6E 09 04 5C 0B F7"))
+    assert not reading.is_usable
+    assert "no room" in reading.fault
+
+
 @given(st.integers(544, 2490), st.integers(10, 2000))
 def test_firmata_limits_never_overflow(lowest, travel):
     highest = min(lowest + travel, 2500)

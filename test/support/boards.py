@@ -129,8 +129,7 @@ class Rig:
         self.calibration = calibration
         self.now = 100.0
         self.cables = {
-            line.name: (I2cCable if line.board.driver.name == "pca9685" else SerialCable)(self, line)
-            for line in calibration.lines
+            line.name: (I2cCable if line.board.driver.is_i2c else SerialCable)(self, line) for line in calibration.lines
         }
         self.cable = next(iter(self.cables.values()))
         self.names = {line.name: servo_names(line) for line in calibration.lines}

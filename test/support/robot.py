@@ -7,10 +7,13 @@ import numpy as np
 import yaml
 
 from hefes_ros.base.files import config_file
+from hefes_ros.robot import drivers
+from hefes_ros.robot.boards.choice import protocol_for
 from hefes_ros.robot.calibration_file import read_calibration
+from hefes_ros.robot.parts import Line
 
 EXAMPLE = config_file("robots/example.yaml")
-DRIVERS = ("ssc32", "maestro", "firmata", "pca9685", "dynamixel", "feetech_sts", "feetech_scs")
+DRIVERS = [name for name, driver in drivers.DRIVERS.items() if not driver.is_ros]
 OPEN = {"speed": "unlimited", "acceleration": "unlimited", "dead_band": 0}
 
 
@@ -44,7 +47,7 @@ def example(opened=False):
 
 
 def resolution(servo):
-    return {"pca9685": 5.3, "maestro": 0.25}.get(servo.board.driver.name, 1.0)
+    return protocol_for(Line((servo.board,), (servo,), slice(1))).step
 
 
 def range_violations(servo, track):

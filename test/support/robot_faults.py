@@ -12,9 +12,10 @@ import numpy as np
 from hefes_ros.animation.arbiter import Arbiter
 from hefes_ros.animation.request import Mode, Request
 from hefes_ros.base.errors import HefesError
+from hefes_ros.robot import drivers
 from hefes_ros.synthesis.library import Library
 from support.boards import Rig
-from support.robot import calibration_of, example, resolution, violations
+from support.robot import DRIVERS, calibration_of, example, resolution, violations
 
 BOARD_FAULTS = ("unplug", "unplug and power off", "stall", "garbage", "silence", "board reset")
 HOST_FAULTS = ("animation killed", "ROS clock jump", "host frozen", "node killed", "estop", "deactivate", "wild input")
@@ -25,10 +26,8 @@ _BOARDS = {
     "second": {"driver": "maestro", "port": "chain", "device": 13, "crc": True},
     "arduino": {"driver": "firmata"},
     "chip": {"driver": "pca9685", "clock": 26.3e6},
-    "dynamixels": {"driver": "dynamixel"},
-    "sts": {"driver": "feetech_sts"},
-    "scs": {"driver": "feetech_scs"},
 }
+_BOARDS |= {name: {"driver": name} for name in DRIVERS if all(board["driver"] != name for board in _BOARDS.values())}
 
 
 def mixed_head():
@@ -45,7 +44,7 @@ def mixed_head():
             "board": board,
             "output": 2 + number // len(_BOARDS) * (6 if board == "arduino" else 1),
         }
-        if board == "scs":
+        if drivers.DRIVERS[_BOARDS[board]["driver"]].positions[1] < 2500:
             servo |= {key: round(servo[key] * 0.4) for key in ("min", "max", "neutral", "speed", "acceleration")}
         if name in ("jaw", "chin", "sneer_left", "neck_nod"):
             servo["release_after"] = 0.5

@@ -1,30 +1,14 @@
 """The protocol of each driver."""
 
-from collections.abc import Callable
+from importlib import import_module
 
-from hefes_ros.robot.boards.dynamixel import Dynamixel
-from hefes_ros.robot.boards.feetech import Feetech
-from hefes_ros.robot.boards.firmata import Firmata
-from hefes_ros.robot.boards.joints import Joints
-from hefes_ros.robot.boards.maestro import Maestro
-from hefes_ros.robot.boards.pca9685 import Pca9685
 from hefes_ros.robot.boards.protocol import Protocol
-from hefes_ros.robot.boards.ssc32 import Ssc32
 from hefes_ros.robot.parts import Line
-
-_PROTOCOLS: dict[str, Callable[[Line], Protocol]] = {
-    "ssc32": Ssc32,
-    "maestro": Maestro,
-    "firmata": Firmata,
-    "pca9685": Pca9685,
-    "dynamixel": Dynamixel,
-    "feetech_sts": Feetech,
-    "feetech_scs": Feetech,
-}
 
 
 def protocol_for(line: Line) -> Protocol:
-    return Joints(line) if line.board.driver.is_ros else _PROTOCOLS[line.board.driver.name](line)
+    module, name = line.board.driver.protocol.split(".")
+    return getattr(import_module(f"hefes_ros.robot.boards.{module}"), name)(line)
 
 
 def wire_shortfall(line: Line, rate_hz: float) -> str:

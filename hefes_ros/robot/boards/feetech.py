@@ -3,13 +3,16 @@
 import math
 import struct
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from hefes_ros.robot.boards.protocol import Protocol, Query, Reading, named_bits
 from hefes_ros.robot.parts import Line
 
 _BROADCAST = 0xFE
 _READ, _SYNC_WRITE = 0x02, 0x83
-_BYTE_ORDER, _TORQUE, _GOAL, _POSITION, _STATUS = 2, 40, 42, 56, 65
+_BYTE_ORDER, _LIMITS, _PHASE, _MODE, _TORQUE, _GOAL, _POSITION, _STATUS = 2, 9, 18, 33, 40, 42, 56, 65
+_FINE_SPEEDS = 0x04  # without this bit of its phase, an STS counts speeds in 0.732 rpm
+_COARSE_COUNTS_PER_S = 50
 _MOST_PER_PACKET = 30
 _FAULTS = {0: "voltage", 1: "encoder", 2: "overheating", 3: "current", 5: "overload"}
 
@@ -40,6 +43,7 @@ class Feetech(Protocol):
         self._order = ">" if self._is_scs else "<"
         self._entry = struct.Struct(self._order + "BHHH")
         self._speeds = [1] * len(self.servos)
+        self._speed_units = [1] * len(self.servos)
 
     def frame(self, moved: Sequence[int], counts: Sequence[int]) -> bytes:
         # Each goal brings its speed limit, which a servo forgets when its supply dips.
@@ -54,20 +58,31 @@ class Feetech(Protocol):
 
     def cap_speeds(self, speeds: dict[int, float]) -> bytes:
         for index, speed in speeds.items():  # never 0, which means full speed on some servos and stop on others
-            self._speeds[index] = math.ceil(min(speed, 1023 if self._is_scs else 32767))
+            self._speeds[index] = math.ceil(min(speed, 1000 if self._is_scs else 32767) / self._speed_units[index])
         return b""
 
     def check(self, index: int) -> Query:
         return self._read(index, _TORQUE, _STATUS - _TORQUE + 1, self._state)
 
     def survey(self, index: int) -> list[Query]:
-        return [self._read(index, _BYTE_ORDER, 1, self._family), self.check(index)]
+        return [self._read(index, _BYTE_ORDER, _MODE - _BYTE_ORDER + 1, partial(self._setup, index)), self.check(index)]
 
-    def _family(self, data: bytes) -> Reading:
-        """The checksum cannot tell the two byte orders apart, and the wrong one would send the servo anywhere."""
-        if bool(data[0]) == self._is_scs:
+    def _setup(self, index: int, data: bytes) -> Reading:
+        servo, table = self.servos[index], bytes(_BYTE_ORDER) + data
+        lowest, highest = struct.unpack_from(self._order + "HH", table, _LIMITS)
+        # The checksum cannot tell the two byte orders apart, and the wrong one would send the servo anywhere.
+        if bool(table[_BYTE_ORDER]) != self._is_scs:
+            cause = f"it needs the driver feetech_{'sts' if self._is_scs else 'scs'}"
+        elif self._is_scs and not (lowest or highest):
+            cause = "it is in motor mode, since both of its angle limits are 0; set them"
+        elif not self._is_scs and table[_MODE]:  # as a wheel, it would take its speed limit for an order to spin
+            cause = f"its operating mode is {table[_MODE]}; set it to 0, position control"
+        else:
+            self._speed_units[index] = 1 if self._is_scs or table[_PHASE] & _FINE_SPEEDS else _COARSE_COUNTS_PER_S
+            if highest and (servo.lowest < lowest or servo.highest > highest):
+                return Reading(fault=f"its own angle limits, {lowest}..{highest}, are narrower than the calibration's")
             return Reading()
-        return Reading(fault=f"it needs the driver feetech_{'scs' if data[0] else 'sts'}", is_usable=False)
+        return Reading(fault=cause, is_usable=False)
 
     def _state(self, data: bytes) -> Reading:
         (counts,) = struct.unpack_from(self._order + "H", data, _POSITION - _TORQUE)

@@ -8,6 +8,8 @@ from functools import partial
 from hefes_ros.robot.boards.protocol import Protocol, Query, Reading, seven_bits
 
 _SERVO_MODE, _OUTPUT_MODE = 4, 1
+UNO_SERVOS = 12
+_NO_ROOM = b"\xf0\x71" + b"".join(map(seven_bits, b"Max servos attached"))
 
 
 class Firmata(Protocol):
@@ -49,6 +51,8 @@ def _parse_pin_state(pin: int, reply: bytes) -> Reading | None:
             continue
         if not rest:
             return Reading(fault=f"the board has no pin {pin}", is_usable=False)
+        if _NO_ROOM in reply:  # the pin's state still says that it is a servo
+            return Reading(fault="the firmware has no room for another servo; reset the board", is_usable=False)
         width = sum(byte << 7 * place for place, byte in enumerate(rest[1:]))
         is_on = rest[0] == _SERVO_MODE and width >= 544
         return Reading(float(width) if is_on else None, is_on)

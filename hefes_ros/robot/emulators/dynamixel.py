@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from hefes_ros.robot.emulators.bus import ServoBus
+from hefes_ros.robot.parts import Line
 
 _HEADER = bytes.fromhex("fffffd00")
 _MOST_BYTES = 2048
@@ -69,3 +70,7 @@ class EmulatedDynamixels(ServoBus):
             if table[98] == 0xFF or not self.number(servo_id, 52, 4) <= goal <= self.number(servo_id, 48, 4):
                 return 4
         return 0
+
+
+def emulate(line: Line) -> EmulatedDynamixels:
+    return EmulatedDynamixels({servo.output: servo.neutral for servo in line.servos})

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from hefes_ros.robot.emulators.bus import ServoBus
+from hefes_ros.robot.parts import Line
 
 
 class EmulatedFeetechs(ServoBus):
@@ -16,6 +17,8 @@ class EmulatedFeetechs(ServoBus):
     def set_up(self, servo_id: int) -> None:
         table = self.tables[servo_id]
         table[2], table[5], table[62], table[63] = self.order == "big", servo_id, 121, 30
+        limits, table[18] = ((20, 1003), 8) if self.order == "big" else ((0, 4095), 12)
+        table[9:13] = b"".join(limit.to_bytes(2, self.order) for limit in limits)
 
     def message_size(self, received: bytearray) -> int:
         if len(received) < 4:
@@ -33,3 +36,8 @@ class EmulatedFeetechs(ServoBus):
     def status(self, servo_id: int, data: bytes = b"", error: int = 0) -> bytes:
         fields = [servo_id, len(data) + 2, self.tables[servo_id][self.fault], *data]
         return bytes([255, 255, *fields, 255 - sum(fields) % 256])
+
+
+def emulate(line: Line) -> EmulatedFeetechs:
+    shafts = {servo.output: servo.neutral for servo in line.servos}
+    return EmulatedFeetechs(shafts, is_scs=line.board.driver.name == "feetech_scs")

@@ -1,6 +1,7 @@
 """An AVR Arduino with StandardFirmata, as far as servos go."""
 
 from hefes_ros.robot.emulators.device import SerialBoard
+from hefes_ros.robot.parts import Line
 
 _OUTPUT, _SERVO = 1, 4
 _SIZES = {0xF4: 3, 0xF5: 3, 0x90: 3, 0xE0: 3, 0xC0: 2, 0xD0: 2}
@@ -79,3 +80,7 @@ class EmulatedFirmata(SerialBoard):
             return [_OUTPUT, 0] if pin < self._pins else []
         high, low = divmod(self._written[pin], 128)
         return [_SERVO, low, high % 128] if high else [_SERVO, low]
+
+
+def emulate(line: Line) -> EmulatedFirmata:
+    return EmulatedFirmata()

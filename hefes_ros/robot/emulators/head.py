@@ -10,17 +10,13 @@ import shutil
 import tempfile
 from collections.abc import Hashable
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 
 from hefes_ros.robot.calibration import Calibration
 from hefes_ros.robot.emulators.device import Board, Command, SerialBoard
-from hefes_ros.robot.emulators.dynamixel import EmulatedDynamixels
-from hefes_ros.robot.emulators.feetech import EmulatedFeetechs
-from hefes_ros.robot.emulators.firmata import EmulatedFirmata
-from hefes_ros.robot.emulators.maestro import EmulatedMaestro
 from hefes_ros.robot.emulators.pca9685 import EmulatedPca9685
 from hefes_ros.robot.emulators.pty import PtyBoard
-from hefes_ros.robot.emulators.ssc32 import EmulatedSsc32
 from hefes_ros.robot.i2c_port import I2cPort
 from hefes_ros.robot.parts import Line
 from hefes_ros.robot.port import NoPort, Port
@@ -28,18 +24,8 @@ from hefes_ros.robot.serial_port import SerialPort
 
 
 def serial_board_for(line: Line) -> SerialBoard:
-    shafts = {servo.output: servo.neutral for servo in line.servos}
-    match line.board.driver.name:
-        case "ssc32":
-            return EmulatedSsc32()
-        case "maestro":
-            return EmulatedMaestro({12 if board.device is None else board.device: board.crc for board in line.boards})
-        case "firmata":
-            return EmulatedFirmata()
-        case "dynamixel":
-            return EmulatedDynamixels(shafts)
-        case name:
-            return EmulatedFeetechs(shafts, is_scs=name == "feetech_scs")
+    module = line.board.driver.protocol.split(".")[0]
+    return import_module(f"hefes_ros.robot.emulators.{module}").emulate(line)
 
 
 def servo_names(line: Line) -> dict[Hashable, str]:
@@ -56,7 +42,7 @@ class EmulatedHead:
         self.ptys: dict[str, PtyBoard] = {}  # by board name, for faults and raw bytes
         self.chips: dict[str, EmulatedPca9685] = {}
         for number, line in enumerate(calibration.lines):
-            if line.board.driver.name == "pca9685":
+            if line.board.driver.is_i2c:
                 self.chips[line.name] = EmulatedPca9685(line.board.clock_hz, line.board.baud)
                 self._boards.append((self.chips[line.name], servo_names(line)))
             elif not line.board.driver.is_ros:

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Mapping
 
 from hefes_ros.robot.emulators.device import SerialBoard
+from hefes_ros.robot.parts import Line
 
 _DATA_SIZES = {0x84: 3, 0x87: 3, 0x89: 3, 0x90: 1, 0x93: 0, 0xA1: 0, 0xA2: 0}
 _CRC_ERROR, _PROTOCOL_ERROR = 1 << 3, 1 << 4
@@ -92,3 +93,7 @@ class EmulatedMaestro(SerialBoard):
         for channel in range(24):
             if (output := self._output(device, channel)) in self.outputs:
                 self.put(time, output, None)
+
+
+def emulate(line: Line) -> EmulatedMaestro:
+    return EmulatedMaestro({12 if board.device is None else board.device: board.crc for board in line.boards})

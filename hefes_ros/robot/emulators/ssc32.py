@@ -3,6 +3,7 @@
 import re
 
 from hefes_ros.robot.emulators.device import SerialBoard
+from hefes_ros.robot.parts import Line
 
 _MOVE = re.compile(rb"#(\d+)(?:P(\d+)(?:S(\d+))?|[LH])")
 _GROUP = re.compile(rb"((?:#\d+(?:P\d+(?:S\d+)?|[LH]))+)(?:T(\d+))?")
@@ -54,3 +55,7 @@ class EmulatedSsc32(SerialBoard):
             # A channel that is off has no position to move from, and jumps.
             self._moves[channel] = origins[channel], time, time + (least_s if origins[channel] else 0.0)
             self.put(time, channel, float(width) or None)
+
+
+def emulate(line: Line) -> EmulatedSsc32:
+    return EmulatedSsc32()
