@@ -21,10 +21,12 @@ from hefes_ros.facs.response import ROWS
 _WITH_THE_JAW = (14, 16, 18, 43, 44, 45, 46)  # FAPs that count from where the open jaw has carried their point
 _LOWER_TEETH = "9.11"
 _CREDIT = "# Measured on the default head by `python -m hefes_ros.avatar.mpeg4_tables`; do not edit.\n"
-_FAP_TITLE = """# The FAPs of each channel at 1. AU8 is measured with the jaw open. AU63 and AU64 are the lids that follow the gaze.
+_FAP_TITLE = """\
+# The FAPs of each channel at 1. AU8 is measured with the jaw open. AU63 and AU64 are the lids that follow the gaze.
 # `lids` is the share of a FAP that the left and the right lid's closure takes over. `units` are millimetres.
 """
-_POINT_TITLE = """# MPEG-4's feature points at rest, and how far each channel at 1 moves them: millimetres to the left, up and forward.
+_POINT_TITLE = """\
+# MPEG-4's feature points at rest, and how far each channel at 1 moves them: millimetres to the left, up and forward.
 # `lids` is the share of a point's movement that the left and the right lid's closure takes over.
 """
 
@@ -65,7 +67,7 @@ def _faps(moves: dict[str, Floats], jaw: dict[str, Floats], units: dict[str, flo
             continue
         carried = opening * jaw[fap.point]
         move = carried if fap.name == "open_jaw" else moves[fap.point] - carried * (fap.number in _WITH_THE_JAW)
-        value = round(move @ fap.axis / units[fap.unit] * STEPS)
+        value = round(float(move @ fap.axis) / units[fap.unit] * STEPS)
         if value > 1 or (value < -1 and fap.number not in ONE_WAY):
             values[fap.name] = value
     return values

@@ -13,12 +13,14 @@ from hefes_ros.facs.recording import Recording
 from hefes_ros.formats.recordings import WRITERS, read_recording, write_recording
 from hefes_ros.timeline import TIMELINE_SUFFIXES
 
+_KINDS_BY_SUFFIX = {"": "csv", ".csv": "csv", ".txt": "csv", ".fap": "fap", ".trc": "trc"}
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("input", type=Path, metavar="IN", help="a timeline (.yaml), or a recording of any known kind")
-    parser.add_argument("output", type=Path, metavar="OUT", help="a .csv, or a timeline (.yaml)")
+    parser.add_argument("output", type=Path, metavar="OUT", help="a .csv, a .fap, a .trc or a timeline (.yaml)")
     parser.add_argument("--rate", type=float, default=50.0, help="frames a second taken from a timeline (default: 50)")
-    parser.add_argument("--to", choices=WRITERS, help="our CSV, which is the default, or Live Link Face's")
+    parser.add_argument("--to", choices=WRITERS, help="the kind to write, where OUT's ending does not say it")
     parser.add_argument("--overwrite", action="store_true", help="replace OUT if it is already there")
     add_recording_options(parser)
 
@@ -30,8 +32,15 @@ def add_recording_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--full-scale", type=float, metavar="X", help="the tracker's value for full intensity")
     parser.add_argument("--emotions", action="store_true", help="use FaceReader's emotions, not its action units")
     parser.add_argument("--swap-sideways", choices=SIDEWAYS, default="none", help="swap left and right of that pair")
+    parser.add_argument("--markers", type=Path, metavar="FILE", help="motion capture: where each marker sits")
+    parser.add_argument("--neutral", metavar="S|FILE", help="motion capture: when the face rests, or a take of that")
     add_library_options(parser)
     add_calibration_option(parser)
+
+
+def input_files(path: Path, arguments: argparse.Namespace) -> list[Path]:
+    """Those that no output may replace."""
+    return [Path(each) for each in (path, arguments.markers, arguments.neutral, arguments.calibration) if each]
 
 
 def read_input(path: Path, arguments: argparse.Namespace) -> Recording:
@@ -45,13 +54,14 @@ def read_input(path: Path, arguments: argparse.Namespace) -> Recording:
         full_scale=arguments.full_scale,
         emotions=arguments.emotions,
         swap_sideways=arguments.swap_sideways,
+        markers=arguments.markers,
+        neutral=arguments.neutral,
     )
 
 
 def run(arguments: argparse.Namespace) -> None:
     _check_output(arguments)
-    is_from_timeline = arguments.input.suffix.lower() in TIMELINE_SUFFIXES
-    recording = _sample_timeline(arguments) if is_from_timeline else read_input(arguments.input, arguments)
+    recording = read_any(arguments.input, arguments, arguments.rate)
     for note in recording.notes:
         print(f"hefes convert: {arguments.input}: {note}", file=sys.stderr)
     for note in _write(recording, arguments):
@@ -60,18 +70,22 @@ def run(arguments: argparse.Namespace) -> None:
     print(f"wrote {arguments.output}: {size}")
 
 
-def _sample_timeline(arguments: argparse.Namespace) -> Recording:
+def read_any(path: Path, arguments: argparse.Namespace, rate: float) -> Recording:
+    """A recording, or a timeline sampled at `rate`."""
+    if path.suffix.lower() not in TIMELINE_SUFFIXES:
+        return read_input(path, arguments)
     from hefes_ros.timeline.reading import read_timeline
     from hefes_ros.timeline.sampling import sample
     from hefes_ros.timeline.timeline import Stage
 
     stage = Stage.of(open_library(arguments).expressions, open_calibration(arguments))
-    return sample(read_timeline(arguments.input, stage), arguments.rate)
+    return sample(read_timeline(path, stage), rate)
 
 
 def _write(recording: Recording, arguments: argparse.Namespace) -> list[str]:
     if arguments.to or arguments.output.suffix.lower() not in TIMELINE_SUFFIXES:
-        return write_recording(recording, arguments.output, arguments.to or "csv")
+        kind = arguments.to or _KINDS_BY_SUFFIX[arguments.output.suffix.lower()]
+        return write_recording(recording, arguments.output, kind)
     from hefes_ros.timeline.writing import write_timeline
 
     write_timeline(recording, arguments.output)
@@ -79,6 +93,8 @@ def _write(recording: Recording, arguments: argparse.Namespace) -> list[str]:
 
 
 def _check_output(arguments: argparse.Namespace) -> None:
-    check_output(arguments.output, arguments.overwrite, arguments.input)
-    if not arguments.to and arguments.output.suffix.lower() not in ("", ".csv", ".txt", *TIMELINE_SUFFIXES):
-        raise FileError(arguments.output, "would hold CSV; end its name in .csv or .yaml, or say so with --to")
+    check_output(arguments.output, arguments.overwrite, *input_files(arguments.input, arguments))
+    if not arguments.to and arguments.output.suffix.lower() not in (*_KINDS_BY_SUFFIX, *TIMELINE_SUFFIXES):
+        raise FileError(
+            arguments.output, "would hold CSV; end its name in .csv, .fap, .trc or .yaml, or say so with --to"
+        )

@@ -77,7 +77,14 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _as_the_player_reads_it(arguments: argparse.Namespace, scratch: Path) -> Path:
     """A goal has no room for the readers' options, so a recording that needs them is converted first."""
-    chosen = (arguments.fps, arguments.face, arguments.full_scale, arguments.library, arguments.calibration)
+    chosen: tuple[object, ...] = (
+        arguments.fps,
+        arguments.face,
+        arguments.full_scale,
+        arguments.library,
+        arguments.calibration,
+    )
+    chosen += (arguments.markers, arguments.neutral)
     if all(value is None for value in chosen) and not arguments.emotions and arguments.swap_sideways == "none":
         return arguments.file
     if arguments.file.suffix.lower() in TIMELINE_SUFFIXES:

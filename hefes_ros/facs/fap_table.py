@@ -30,7 +30,8 @@ _UPPER_LIDS = [FAP_INDEX["close_t_l_eyelid"], FAP_INDEX["close_t_r_eyelid"]]
 _DRAGGED = np.array([fap.number in (8, 9, 12, 13, 55, 56, 59, 60) for fap in FAPS])
 _ROUNDING_MM = 0.001
 _OWN_HEAD_MM = 0.05  # a file with more misfit was made for another head
-_LID_WEIGHT = 3.0  # a millimetre shows far more on a lid
+# A millimetre shows far more on a lid.
+_SALIENCE = np.array([3.0 if "eyelid" in fap.name else 1.0 for fap in FAPS])
 _UNSTATED = 0.2  # the weight of a FAP that a file never sets: its author left that point to the player
 
 
@@ -48,7 +49,7 @@ class FapTable:
     def moved_by(self, claimed: Mask) -> Mask:
         """The FAPs that some of these standard channels move."""
         rows = np.r_[claimed[: len(FACIAL)], [claimed[STANDARD.index["eye_pitch"]]] * 2]
-        moved = self.values[rows].any(axis=0)
+        moved = np.count_nonzero(self.values[rows], axis=0) > 0
         for name, faps in ANGLES.items():
             moved[[FAP_INDEX[fap] for fap in faps]] = claimed[STANDARD.index[name]]
         return moved
@@ -61,7 +62,7 @@ class FapTable:
         return one_way(faps)
 
     def to_channels(self, faps: Floats, stated: Mask | None = None) -> tuple[Floats, Mask]:
-        """Poses, whose angles are not clamped, and the channels that the `stated` FAPs can show. By default all are stated."""
+        """Poses, with their angles not clamped, and the channels that the `stated` FAPs (or else all) can show."""
         stated = np.ones(len(FAPS), dtype=bool) if stated is None else stated
         angles, shown = np.zeros((len(faps), len(STANDARD))), self.response.shows(stated)
         has_angle = np.zeros_like(shown)
@@ -70,7 +71,7 @@ class FapTable:
                 angles[:, STANDARD.index[name]] = faps[:, columns].mean(axis=1) * ANGLE_UNIT_RAD
                 has_angle[STANDARD.index[name]] = True
         pitch = STANDARD.clamp(angles)[:, STANDARD.index["eye_pitch"]] * stated[_UPPER_LIDS].any()
-        weights = np.where(stated, 1.0, _UNSTATED) * (1.0 + (_LID_WEIGHT - 1.0) * self.response.lids.sum(axis=0))
+        weights = np.where(stated, 1.0, _UNSTATED) * _SALIENCE
         exact = Inverse(self.response, np.diag(weights)[:, self.step_mm > 0.0], shown, _ROUNDING_MM)
         readings = one_way(faps) * self.step_mm
         inverse = exact

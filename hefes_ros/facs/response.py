@@ -14,7 +14,8 @@ _COUNT = len(FACIAL)
 _AU8, _AU26, _AU27 = (STANDARD.index[name] for name in ("AU8", "AU26", "AU27"))
 _CLOSURES = [STANDARD.index[f"AU43{side}"] for side in "LR"]
 _UNDER_CLOSURE = [[STANDARD.index[f"AU{number}{side}"] for number in (5, 7)] for side in "LR"]
-_LEAST_SEEN_MM, _LEAST_SEEN_SHARE = 0.7, 0.45
+_LEAST_SEEN_MM = 0.7
+_LEAST_SEEN_SHARE = np.where(np.array(FACIAL) == "AU19", 0.8, 0.3)  # without the tongue, AU19 is only a jaw drop
 _LEAST_OPEN = 0.2  # nearly shut lids say little of AU5 and AU7
 _NOTICED_MM = 0.05
 _TRIED_FRAMES = 100
@@ -59,22 +60,25 @@ class Response:
 
 
 class Inverse:
-    """What is fitted is `readings @ weighing`, each number of which may be off by `misfit` millimetres."""
+    """What is fitted is `readings @ weighing`, each number of which may be off by `misfit` millimetres.
 
-    def __init__(self, response: Response, weighing: Floats, shown: Mask, misfit: float) -> None:
-        self._response, self._weighing, self._shown, self.misfit = response, weighing, shown, misfit
+    `trust` runs 0..1. With more of it, faint and rare channels are found more readily, and made up more readily.
+    """
+
+    def __init__(self, response: Response, weighing: Floats, shown: Mask, misfit: float, trust: float = 0.0) -> None:
+        self._response, self._weighing, self.shown, self.misfit = response, weighing, shown, misfit
         ends = np.where(np.arange(_COUNT) == _AU26, 1.0 / response.jaw[_AU26], 1.0)
-        self._fit = ThriftyFit(response.moves[:_COUNT] @ weighing, ends, shown, misfit) if shown.any() else None
+        self._fit = ThriftyFit(response.moves[:_COUNT] @ weighing, ends, shown, misfit, trust) if shown.any() else None
 
     def suited_to(self, readings: Floats, eye_pitch: Floats | None = None) -> "Inverse":
-        """The same, with the misfit that these readings have, if that is larger. Frames count by their movement."""
+        """A wary one, with the misfit that these readings have, if that is larger. Frames count by their movement."""
         sizes = np.einsum("ij,ij->i", readings, readings)
         rows = np.unique(np.searchsorted(np.cumsum(sizes), np.linspace(0.001, 0.999, _TRIED_FRAMES) * sizes.sum()))
         pitch = np.zeros(len(rows)) if eye_pitch is None else eye_pitch[rows]
         inverse = self
         for _ in range(2):
             misfit = float(np.sqrt(np.mean(inverse.misfits(readings[rows], pitch) ** 2)))
-            inverse = Inverse(self._response, self._weighing, self._shown, max(misfit, self.misfit))
+            inverse = Inverse(self._response, self._weighing, self.shown, max(misfit, self.misfit))
         return inverse
 
     def misfits(self, readings: Floats, eye_pitch: Floats | None = None) -> Floats:

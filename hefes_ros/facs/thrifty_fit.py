@@ -10,16 +10,22 @@ import numpy as np
 from hefes_ros.facs.channels import STANDARD, Floats, Mask
 
 # The action units of the basic emotions and of speech cost least.
-USUAL = STANDARD.layout("AU1 AU2 AU4 AU5 AU6 AU7 AU12 AU15 AU20 AU25 AU26 AU43".split()).claimed
-_COMMON = STANDARD.layout("AU9 AU10 AU16 AU17 AU18 AU22 AU23 AU24".split()).claimed
-_SPREADS = np.select([USUAL, _COMMON], [0.5, 0.2], 0.08)  # how large each is expected to be
+USUAL = STANDARD.layout(
+    ["AU1", "AU2", "AU4", "AU5", "AU6", "AU7", "AU12", "AU15", "AU20", "AU25", "AU26", "AU43"]
+).claimed
+_COMMON = STANDARD.layout(["AU9", "AU10", "AU16", "AU17", "AU18", "AU22", "AU23", "AU24"]).claimed
+# How large each is expected to be, with no trust that the readings follow our head, and with full trust
+_WARY_SPREADS, _TRUSTING_SPREADS = (
+    np.select([USUAL, _COMMON], [0.5, 0.2], 0.08),
+    np.select([USUAL, _COMMON], [0.5, 0.35], 0.25),
+)
 _ONE_SIDE = 0.7  # of the spread of both together
-_THRIFT = 0.1  # in misfits: how far a usual channel must stand out of them to appear at all
+_THRIFT = (0.1, 0.25)  # in misfits: how far a usual channel must stand out of them to appear at all
 _HOLDING_ROUNDS = 3
 
 
 class ThriftyFit:
-    def __init__(self, moves: Floats, ends: Floats, shown: Mask, misfit: float) -> None:
+    def __init__(self, moves: Floats, ends: Floats, shown: Mask, misfit: float, trust: float) -> None:
         """`moves` is [facial channels, readings], and the `shown` ones run 0..`ends`. `misfit` is a reading's error."""
         names = [name for name in np.array(STANDARD.names)[shown].tolist() if name != "AU27"]  # AU26 stands for it
         pairs = [name[:-1] for name in names if name[-1] == "L" and name[:-1] + "R" in names and name != "AU30L"]
@@ -27,9 +33,11 @@ class ThriftyFit:
         self._ways = np.array([STANDARD.pose({name: 1.0})[: len(moves)] for name in names + pairs])
         self._moves, self._ends = moves, ends
         ways = self._ways @ moves
-        spreads = (self._ways * _SPREADS[: len(moves)]).max(axis=1)
+        spreads = (self._ways * (_WARY_SPREADS + trust * (_TRUSTING_SPREADS - _WARY_SPREADS))[: len(moves)]).max(axis=1)
         spreads *= [_ONE_SIDE if name[:-1] in pairs and name in names else 1.0 for name in names + pairs]
-        self._prices = _THRIFT * misfit * np.linalg.norm(ways, axis=1) * _SPREADS.max() / spreads
+        self._prices = (
+            np.interp(trust, (0, 1), _THRIFT) * misfit * np.linalg.norm(ways, axis=1) * _WARY_SPREADS.max() / spreads
+        )
         # With gram = RᵀR, a price becomes part of a plain least-squares target.
         gram = ways @ ways.T + np.diag((misfit / spreads) ** 2)
         self._root = np.ascontiguousarray(np.linalg.cholesky(gram).T)

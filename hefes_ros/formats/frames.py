@@ -3,14 +3,17 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from hefes_ros.base.errors import FileError, HefesError
+from hefes_ros.base.files import MEGABYTE
 from hefes_ros.facs.channels import STANDARD, ChannelSet, Floats
-from hefes_ros.facs.expression import Expression
+from hefes_ros.facs.expression import Expression, find_expression
 from hefes_ros.facs.recording import Recording
+from hefes_ros.formats.table import HEAD_BYTES
 
 MAX_DURATION_S = 86_400.0
 _SAME_TIME_S = 2e-6
@@ -29,6 +32,8 @@ class Reading:
     full_scale: float | None = None
     emotions: bool = False
     notes: list[str] = field(default_factory=list)
+    markers: Path | None = None
+    neutral: str | None = None
 
     def __post_init__(self) -> None:
         for option, value in (("--fps", self.fps), ("--full-scale", self.full_scale)):
@@ -38,6 +43,19 @@ class Reading:
     def note(self, text: str) -> None:
         if text not in self.notes:
             self.notes.append(text)
+
+    def expression_pose(self, name: str) -> Floats:
+        """For a file that names an emotion and leaves its look to us."""
+        try:
+            return find_expression(name, self._library).claim(self.channels)[0]
+        except HefesError as error:
+            raise FileError(self.path, f"needs an expression that the library lacks: {error}") from None
+
+    @cached_property
+    def _library(self) -> Mapping[str, Expression]:
+        from hefes_ros.synthesis.library import Library
+
+        return Library().expressions if self.expressions is None else self.expressions
 
     def one_face(self, faces: Floats) -> np.ndarray:
         """Which rows belong to the chosen face, given each row's face. NaN is nobody's."""
@@ -104,6 +122,22 @@ class Poses:
         pose = np.full(len(channels), math.nan)
         pose[[channels.index[name] for name in self.names]] = self.values[row]
         return pose
+
+
+def read_head(path: Path) -> bytes:
+    try:
+        if path.exists() and not path.is_file():
+            raise FileError(path, "is not an ordinary file")
+        with path.open("rb") as file:
+            return file.read(HEAD_BYTES)
+    except OSError as error:
+        raise FileError(path, f"cannot be read: {error.strerror}") from error
+
+
+def check_file_size(path: Path, most_bytes: int) -> None:
+    """Before any of it is read."""
+    if path.stat().st_size > most_bytes:
+        raise FileError(path, f"is larger than the limit of {most_bytes / MEGABYTE:g} MB")
 
 
 def frames_of_one_face(times: Floats, poses: Poses, chosen: np.ndarray) -> tuple[np.ndarray, Poses]:

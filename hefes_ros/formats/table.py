@@ -88,7 +88,9 @@ class Table:
     def has(self, *keys: str) -> bool:
         return all(key in self.keys for key in keys)
 
-    def read(self, parsers: Mapping[str, Parser], notes: list[str], short_rows: bool = False) -> Rows:
+    def read(
+        self, parsers: Mapping[str, Parser], notes: list[str], short_rows: bool = False, most_rows: int = 0
+    ) -> Rows:
         """Those of the columns that it has. With `short_rows`, cells that a row lacks at its end count as empty."""
         # Once glibc has seen a buffer this large freed, it reuses smaller ones rather than have each paged in anew.
         np.empty(_REUSED_BYTES, np.uint8)
@@ -101,8 +103,8 @@ class Table:
                 block += b"\n"
             rows, line = self.parse(block, line, parsers, short_rows)
             parts.append(rows)
-            if (count := count + len(rows)) > MAX_ROWS:
-                raise FileError(self.path, f"passes the limit of {MAX_ROWS:,} rows")
+            if (count := count + len(rows)) > (most_rows or MAX_ROWS):
+                raise FileError(self.path, f"passes the limit of {most_rows or MAX_ROWS:,} rows")
         if not count:
             raise FileError(self.path, "has a header but no rows")
         columns = {key: np.concatenate([part[key] for part in parts]) for key in parts[0].columns}

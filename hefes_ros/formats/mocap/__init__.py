@@ -1,0 +1,1 @@
+"""Facial motion capture: from markers in space to FAPs and channels."""
