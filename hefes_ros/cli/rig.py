@@ -25,9 +25,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, metavar="FILE.yaml", help="where to save (default: beside the mesh)")
     parser.add_argument("--port", type=int, default=0, help="of the page, on 127.0.0.1 (default: any free one)")
     instead = parser.add_argument_group("instead of serving the page")
-    instead.add_argument(
-        "--fdp", type=Path, metavar="FILE", help="take the points and areas of this Xface file, and save"
-    )
+    instead.add_argument("--fdp", type=Path, metavar="FILE", help="take the points of this Xface file, and save")
+    instead.add_argument("--areas", action="store_true", help="also take its areas, in place of the usual ones")
     instead.add_argument("--propose", action="store_true", help="add the points that are missing, and save")
     instead.add_argument("--fapus", action="store_true", help="print the FAPUs, and save nothing")
     instead.add_argument("--overwrite", action="store_true", help="replace the saved file if it exists")
@@ -68,7 +67,7 @@ def _serve(arguments: argparse.Namespace) -> None:
 
 
 def _without_page(arguments: argparse.Namespace) -> None:
-    from hefes_ros.avatar.rigging.proposal import propose, units_of
+    from hefes_ros.avatar.rigging.proposal import completed, units_of
     from hefes_ros.formats.heads import blaming
     from hefes_ros.formats.models.reading import Reading
     from hefes_ros.formats.xface import picks_on, read_fdp
@@ -90,11 +89,13 @@ def _without_page(arguments: argparse.Namespace) -> None:
         check_output(job.out, arguments.overwrite, job.rigging.mapping.model)
     mesh = job.rigging.mesh
     picks = picks_on(mesh.model, fdp) if fdp else job.rigging.picks
+    if fdp and not arguments.areas:  # they are cut for Xface's small movements, and crease under ours
+        picks = replace(picks, areas={})
     if not picks.points:
         raise HefesError(f"{given} has no feature points yet; pick some with: hefes rig {shlex.quote(str(given))}")
     with blaming(fdp_file or given):
         if arguments.propose:
-            picks = replace(picks, points=propose(mesh, picks.points) | dict(picks.points))
+            picks = replace(picks, points=completed(mesh, picks.points))
         _print_units(units_of(mesh, picks.points), fdp)
         if not arguments.fapus:
             _save(replace(job.rigging, picks=picks), job.out)

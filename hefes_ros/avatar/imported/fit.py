@@ -46,6 +46,7 @@ class Known:
 
     lines: dict[str, tuple[Array, Array] | None]  # as `lip_lines` gives them, for lip, lid_left and lid_right
     for_painting: Callable[[Array], Array]  # where its points would be on the default head
+    has_joined_teeth: bool
 
 
 @dataclass(frozen=True)
@@ -186,7 +187,7 @@ def assemble(
     light, hidden = _light(solid, opaque)
     progress.pause(0.0)
     inside = hidden * (0 if lips is None else bell(solid.points, lips.mean(axis=0) + 25 * BACKWARD, (45, 28, 60)) > 0.3)
-    if lips is not None and not known and not (kinds == Kind.TEETH).any():
+    if lips is not None and (not known or known.has_joined_teeth) and not (kinds == Kind.TEETH).any():
         _find_joined_teeth(solid, kinds, inside, lips)
     turning, neck = find_neck(solid, bones)
     tissues = np.select(
@@ -212,7 +213,7 @@ def assemble(
     if known:
         painter = _ShiftedPainter(solid.materials, is_plain, lips, _DEFAULT_EYE_X_MM, known.for_painting)
     parts = build_surface(drawn, painter, kinds[is_kept], tissues[is_kept], inside, turning)
-    parts += _eye_parts(solid, eyes, has_blank_eyes)
+    parts += _eye_parts(solid, eyes, has_blank_eyes, lines["lid_left"])
     surface = join_parts(sorted(parts, key=lambda part: part.tissue), light)
     lids = np.column_stack(
         [lid_share(solid, "AU43L", lines["lid_left"]), lid_share(solid, "AU43R", lines["lid_right"])]
@@ -240,12 +241,14 @@ def _find_lines(solid: Solid, eyes: list[Eye], kinds: Array, opaque: Array) -> d
     return {"lid_left": left, "lid_right": right, "lip": lips}
 
 
-def _eye_parts(solid: Solid, eyes: list[Eye], are_blank: bool) -> list[Part]:
+def _eye_parts(solid: Solid, eyes: list[Eye], are_blank: bool, lids: tuple[Array, Array] | None) -> list[Part]:
     if not eyes:
         return []
     centres = np.array([eye.centre for eye in eyes])
     if are_blank:
         return build_eyes(centres, eyes[0].radius, _IRIS, float(np.clip(_IRIS_BALL_MM / eyes[0].radius, 0.8, 1.3)))
+    if lids and centres[0, 1] > lids[0][:, 1].max():  # a flat cap, whose glint would stand on the lid
+        return []
     return build_glints(centres, float((solid.points[eyes[0].members] - centres[0])[:, 2].max()))
 
 

@@ -17,14 +17,14 @@ from hefes_ros.avatar.imported.paint import Kind
 from hefes_ros.avatar.imported.solid import Solid, check_moving
 from hefes_ros.avatar.progress import Progress
 from hefes_ros.avatar.rigging import lining
-from hefes_ros.avatar.rigging.bare import BareMesh, graph_of
+from hefes_ros.avatar.rigging.bare import BareMesh
 from hefes_ros.avatar.rigging.channels import choose_channels, missing_channels
 from hefes_ros.avatar.rigging.followers import Followers
 from hefes_ros.avatar.rigging.influence import REACHES, Skin
 from hefes_ros.avatar.rigging.motion import LIDS, Mover
 from hefes_ros.avatar.rigging.openings import OUTLINES, TITLES, Opening, cut_open, middles, trace
 from hefes_ros.avatar.rigging.picks import Picks
-from hefes_ros.avatar.rigging.proposal import Frame, frame_of, propose
+from hefes_ros.avatar.rigging.proposal import LOWER_LIP, UPPER_LIP, Frame, completed, frame_of
 from hefes_ros.avatar.rigging.reference import OFF_SKIN, REFERENCE, USED_POINTS, with_twins
 from hefes_ros.base.errors import HefesError
 from hefes_ros.facs.shape_names import Choice
@@ -57,7 +57,7 @@ class Rigged:
 
 
 def rig_head(mesh: BareMesh, picks: Picks, mapping: HeadMapping, progress: Progress) -> Rigged:
-    frame, vertices = frame_of(mesh, picks.points), propose(mesh, picks.points) | dict(picks.points)
+    frame, vertices = frame_of(mesh, picks.points), completed(mesh, picks.points)
     matrix, placed = frame.turn * frame.scale, frame.place(mesh.points)
     solid, is_plain, kinds = visible(
         mesh.solid.moved(matrix, frame.shift), mesh.model, read_colours(mapping, mesh.model)
@@ -67,18 +67,24 @@ def rig_head(mesh: BareMesh, picks: Picks, mapping: HeadMapping, progress: Progr
     at = dict(zip(vertices, cKDTree(solid.points).query(placed[list(vertices.values())])[1].tolist(), strict=True))
     bones = [replace(bone, position=frame.place(bone.position)) for bone in mesh.model.bones]
     notes = [f"one unit is {frame.scale:.3g} mm, from {len(picks.points)} feature points"]
-    solid, openings, eyes = _opened(solid, at, picks, bones, notes)
+    solid, openings, holes = _opened(solid, at, picks, notes)
+    joined = "lip" in openings and lining.has_joined_teeth(solid, Pieces(solid), openings["lip"])
+    if "lip" in openings and not joined and not lining.has_loose_teeth(solid, Pieces(solid), openings["lip"]):
+        solid = lining.with_pouch(solid, openings["lip"], lining.MOUTH) if "lip" in holes else solid
+        solid = lining.with_teeth(solid, openings["lip"], is_in_thin_lips="lip" in holes)
+        notes.append("teeth and the inside of the mouth are added" if "lip" in holes else "teeth are added")
+    solid, eyes = _with_eyes(solid, openings, holes, bones, notes)
     progress.pause(0.0)
 
     areas = {
         name: cKDTree(placed[np.r_[area, picks.points[name]]]).query(solid.points, distance_upper_bound=0.1)[0] < 0.1
         for name, area in picks.areas.items()
     }
-    skin = Skin(solid.points, graph_of(solid.points, solid.triangles), at, areas, openings)
+    skin = Skin(solid.points, solid.triangles, at, areas, openings, joined)
     solid, choice = _shaped(solid, skin, picks, eyes, mapping)
     progress.pause(0.0)
 
-    known = Known(_lines(solid, openings), lambda points: _as_on_default(points, skin))
+    known = Known(_lines(solid, openings), lambda points: _as_on_default(points, skin), joined)
     head = assemble(solid, bones, eyes, is_plain, np.r_[kinds, list(lining.MATERIALS.values())], progress, known)
     guides = np.array([(skin.place(name), REFERENCE[name]) for name in _MUSCLE_GUIDES if name in picks.points])
     head = replace(head, counterparts=guides.reshape(-1, 2, 3) / 1000)
@@ -86,9 +92,9 @@ def rig_head(mesh: BareMesh, picks: Picks, mapping: HeadMapping, progress: Progr
 
 
 def _opened(
-    solid: Solid, at: dict[str, int], picks: Picks, bones: list[Bone], notes: list[str]
-) -> tuple[Solid, dict[str, Opening], list[Eye]]:
-    """With lips and lids that can part, and something behind them. Points on a slit's lower edge are moved to it."""
+    solid: Solid, at: dict[str, int], picks: Picks, notes: list[str]
+) -> tuple[Solid, dict[str, Opening], list[str]]:
+    """With lips and lids that can part, and those that are bare holes. Points on a slit's lower edge are moved to it."""
     openings, holes, count = {}, [], len(solid.triangles)
     for name in (name for name in OUTLINES if middles(name) <= picks.points.keys()):
         traced = trace(solid, at, name)
@@ -99,17 +105,16 @@ def _opened(
         if len(solid.triangles) < count or (traced.lower != openings[name].lower).any():
             notes.append(f"the {TITLES[name]} was closed, and is cut open")
         count = len(solid.triangles)
-    pieces = Pieces(solid)
-    has_eyes = bool(find_eyes(solid, bones, pieces))
-    if "lip" in holes:
-        mouth = solid.points[openings["lip"].loop].mean(axis=0) - (0, 0, 25)
-        if not (np.abs(pieces.middle - mouth) < (30, 20, 25)).all(axis=1)[np.abs(pieces.size[:, 0] - 45) < 42].any():
-            solid = lining.with_teeth(lining.with_pouch(solid, openings["lip"], lining.MOUTH), openings["lip"])
-            notes.append("teeth and the inside of the mouth are added")
-    if has_eyes or not LIDS.keys() <= openings.keys():
-        return solid, openings, find_eyes(solid, bones, Pieces(solid))
+    return solid, openings, holes
+
+
+def _with_eyes(
+    solid: Solid, openings: Mapping[str, Opening], holes: list[str], bones: list[Bone], notes: list[str]
+) -> tuple[Solid, list[Eye]]:
+    if (eyes := find_eyes(solid, bones, Pieces(solid))) or not LIDS.keys() <= openings.keys():
+        return solid, eyes
     balls = [lining.eyeball_behind(solid, openings[name]) for name in LIDS]
-    for name in LIDS.keys() & holes:
+    for name in sorted(LIDS.keys() & holes):
         solid = lining.with_pouch(solid, openings[name], lining.SOCKET)
     starts, radius = [len(solid.points)], min(radius for _, radius in balls)
     for centre, _ in balls:
@@ -117,7 +122,7 @@ def _opened(
         starts.append(len(solid.points))
     notes.append("eyeballs are added")
     owner = np.searchsorted(starts, np.arange(len(solid.points)), side="right") - 1
-    return solid, openings, [Eye(centre, radius, owner == side) for side, (centre, _) in enumerate(balls)]
+    return solid, [Eye(centre, radius, owner == side) for side, (centre, _) in enumerate(balls)]
 
 
 def _shaped(solid: Solid, skin: Skin, picks: Picks, eyes: list[Eye], mapping: HeadMapping) -> tuple[Solid, Choice]:
@@ -127,6 +132,8 @@ def _shaped(solid: Solid, skin: Skin, picks: Picks, eyes: list[Eye], mapping: He
     followers = Followers(skin, pieces, is_skin, is_eye & ~is_skin)
     moving = {name for name in picks.points if name in USED_POINTS or (name[0] == "6" and followers.has_tongue)}
     moving -= {point for name, points in LIDS.items() if name not in skin.openings for point in points}
+    if "lip" not in skin.openings:
+        moving -= {"2.1", *UPPER_LIP, *LOWER_LIP}
     choice, faps = choose_channels(moving)
     if not choice.shown:
         raise HefesError("its feature points are too few to show any channel; `hefes rig` proposes the others")
@@ -136,7 +143,7 @@ def _shaped(solid: Solid, skin: Skin, picks: Picks, eyes: list[Eye], mapping: He
         for side, name in enumerate(LIDS)
         if name in skin.openings
     }
-    mover, shapes = Mover(skin, moving, centres), []
+    mover, shapes = Mover(skin, centres), []
     for name, _ in uses:
         offsets = followers.with_them(*mover.offsets(faps[name]), mover.goals(faps[name]).get("6.1", np.zeros(3)))
         shapes.append(sparse.csr_matrix((offsets * (np.abs(offsets) > _LEAST_MOVE_MM)).astype(np.float32)))

@@ -18,11 +18,13 @@ class Followers:
         in_mouth = (np.abs(pieces.middle - lips + (0, 0, 45)) < (42, 32, 42)).all(axis=1)
         in_mouth &= (pieces.size < (90, 80, 120)).all(axis=1) & (pieces.high[:, 2] < lips[2] + 1)
         in_mouth = in_mouth[pieces.of] & ~is_skin
-        is_below = points[:, 1] < lips[1] - 2 + _BITE_SLOPE * (lips[2] - 8 - points[:, 2]).clip(0)
+        is_below, is_lower_piece = (
+            at[:, 1] < lips[1] - 1.5 + _BITE_SLOPE * (lips[2] - 8 - at[:, 2]).clip(0) for at in (points, pieces.middle)
+        )
         below = (np.bincount(pieces.of, is_below) / np.bincount(pieces.of))[pieces.of]
         is_both_rows = (np.abs(below - 0.5) < 0.2) & (pieces.size[pieces.of, 0] > 30) & (pieces.size[pieces.of, 1] > 22)
         is_tongue = in_mouth & (pieces.of == (pieces.of[skin.at["6.1"]] if "6.1" in skin.at else -1))
-        self._on_jaw = is_tongue | in_mouth & np.where(is_both_rows, is_below, below > 0.5)
+        self._on_jaw = is_tongue | in_mouth & np.where(is_both_rows, is_below, is_lower_piece[pieces.of])
         self.has_tongue = bool(is_tongue.any())
         self._tongue = np.zeros(len(points))
         if self.has_tongue:
@@ -41,7 +43,8 @@ class Followers:
             is_upper = points[:, 1] > bottom + (top - bottom) / 3
             for row, own in ((lids.upper, is_lash & is_upper), (lids.lower, is_lash & ~is_upper)):
                 carriers[own] = row[np.abs(points[own, :1] - points[row, 0]).argmin(axis=1)]
-        self._riders = others[pieces.most(away)[pieces.of[others]] < _FURTHEST_RIDER_MM]
+        is_fringe = pieces.high[:, 1] > skin.place("4.3")[1] + 20
+        self._riders = others[((pieces.most(away) < _FURTHEST_RIDER_MM) & ~is_fringe)[pieces.of[others]]]
         self._carriers = carriers[self._riders]
 
     def with_them(self, of_skin: Array, of_jaw: Array, of_tongue: Array) -> Array:

@@ -6,10 +6,13 @@ from functools import cached_property
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse.csgraph import dijkstra
 from scipy.sparse.linalg import spsolve
 from scipy.spatial import cKDTree
 
 from hefes_ros.avatar.geometry import Array, ramp
+from hefes_ros.avatar.makehuman.parts import Obstacle
+from hefes_ros.avatar.rigging.bare import graph_of
 from hefes_ros.avatar.rigging.openings import Opening
 from hefes_ros.avatar.rigging.proposal import LOWER_LIP, UPPER_LIP
 from hefes_ros.avatar.rigging.reference import REFERENCE
@@ -29,10 +32,15 @@ _CORNER_SHARE = 0.45  # of the jaw's motion
 @dataclass(frozen=True, eq=False)
 class Skin:
     points: Array
-    graph: sparse.csr_matrix
+    triangles: Array
     at: Mapping[str, int]  # picked or proposed
     areas: Mapping[str, Array]  # per vertex, whether it is within
     openings: Mapping[str, Opening]
+    has_joined_teeth: bool
+
+    @cached_property
+    def graph(self) -> sparse.csr_matrix:
+        return graph_of(self.points, self.triangles)
 
     def place(self, name: str) -> Array:
         return self.points[self.at[name]]
@@ -50,7 +58,7 @@ class Skin:
             share *= 1 - self.lower_lip
         elif name in (*LOWER_LIP, "2.10"):
             share *= self.lower_lip
-        return share * self._off_lids
+        return share * self._off_lids * (1 - self._teeth[0])
 
     @cached_property
     def lower_lip(self) -> Array:
@@ -73,6 +81,7 @@ class Skin:
         """It fades out down the neck and towards the ears."""
         _, y, z = (self.points - self.place("2.1")).T
         share = self.lower_lip * ramp(-42, -4, y + 0.3 * np.minimum(z + 12, 0)) * ramp(-95, -40, z)
+        share += self._teeth[0] * (self._teeth[1] - share)
         if "2.1" not in self.areas:
             return share
         # The lower lip rides on the jaw, whether or not its area says so.
@@ -91,9 +100,11 @@ class Skin:
         roughly = ramp(1, -1, y - np.mean(opening.edge_at(self.points, x), axis=0))
         lower = ramp(0.3, 0.7, self._parted(opening, (0 * x, 0 * x + 1), roughly, 3.0))
         away = self.from_lids[name]
+        to_brow = (self.place("4.3") + self.place("4.4"))[1] / 2 - self.place(points[0])[1]
+        reaches = np.clip(0.8 * to_brow, 6.0, _LID_REACHES[0]), _LID_REACHES[1]
         upper_out, lower_out = (
             self._way_out(point, self.areas[point], away) if point in self.areas else away / reach
-            for point, reach in zip(points, _LID_REACHES, strict=True)
+            for point, reach in zip(points, reaches, strict=True)
         )
         return (1 - lower) * ramp(1, 0, upper_out), lower * ramp(1, 0, lower_out)
 
@@ -108,6 +119,26 @@ class Skin:
         return found
 
     @cached_property
+    def _teeth(self) -> tuple[Array, Array]:
+        """Of teeth and gums that are of one piece with the skin: how much each vertex is theirs, and the lower row's."""
+        rooted = np.zeros(len(self.points))
+        if not self.has_joined_teeth:
+            return rooted, rooted
+        lips, forward = self.openings["lip"], np.array([0.0, 0.0, 1.0])
+        upper, lower = (
+            dijkstra(self.graph, indices=row[len(row) // 4 : -len(row) // 4], min_only=True).clip(0, 999)
+            for row in (lips.upper, lips.lower)
+        )
+        is_inside = (np.abs(self.points - self.place("2.2") + (0, 0, 40)) < (38, 24, 40)).all(axis=1)
+        is_inside[is_inside] = Obstacle(self.points, self.triangles).blocks(
+            self.points[is_inside] + 3 * forward, forward
+        )
+        # Teeth belong to the lip that they are joined to. A tongue is joined at the back, and goes by its height.
+        _, y, z = (self.points - self.place("2.2")).T
+        is_lower = np.where(np.minimum(upper, lower) < 38, upper > lower, y + 0.12 * z < 0)
+        return is_inside * ramp(8, 14, np.minimum(upper, lower)), is_lower
+
+    @cached_property
     def _off_lids(self) -> Array:
         """Brows and cheeks leave the lids' edges to the lids' own points."""
         return ramp(-0.5, 11, np.min([np.full(len(self.points), 60.0), *self.from_lids.values()], axis=0))
@@ -116,11 +147,14 @@ class Skin:
         """0 at the source, and 1 at the edge of the point's picked area and beyond."""
         out = np.ones(len(self.points))
         beyond = ~is_within & (self.graph @ is_within > 0)
-        # The far side of an opening, and the back of a lip or lid, are no edge to fade towards.
+        # The back of a lip or a lid is no edge to fade towards.
         for opening in self.openings.values():
-            rim = self.points[opening.loop]
-            if cKDTree(rim).query(self.place(name))[0] < 14:
-                beyond[beyond] = cKDTree(rim * (1, 1, 0.3)).query(self.points[beyond] * (1, 1, 0.3))[0] > 3
+            rim, edge = self.points[opening.loop], self.points[beyond]
+            if np.linalg.norm(rim - self.place(name), axis=1).min() < 14:
+                away, nearest = cKDTree(rim[:, :2]).query(edge[:, :2])
+                beyond[beyond] = (away > 6) | (edge[:, 2] > rim[nearest, 2] - 0.5)
+        if name in (*UPPER_LIP, *LOWER_LIP):  # nor is the other lip
+            beyond &= (self.lower_lip > 0.5) == (name in LOWER_LIP)
         to_edge = cKDTree(self.points[beyond]).query(self.points[is_within])[0] if beyond.any() else np.inf
         out[is_within] = from_source[is_within] / (from_source[is_within] + to_edge + 1e-9)
         return out

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from hefes_ros.avatar.geometry import Array, sheets
+from hefes_ros.avatar.geometry import Array, sheets, unit
+from hefes_ros.avatar.imported.features import Pieces
 from hefes_ros.avatar.imported.model import Material
 from hefes_ros.avatar.imported.paint import Kind
 from hefes_ros.avatar.imported.solid import Solid
@@ -44,7 +45,25 @@ def with_pouch(solid: Solid, opening: Opening, material: int) -> Solid:
     return _with(solid, grid.reshape(-1, 3)[len(rim) : 1 - len(rim)], triangles, material)
 
 
-def with_teeth(solid: Solid, lips: Opening) -> Solid:
+def has_loose_teeth(solid: Solid, pieces: Pieces, lips: Opening) -> bool:
+    is_within = (np.abs(pieces.middle - _front(solid, lips) + (0, 0, 30)) < (30, 20, 30)).all(axis=1)
+    return bool((is_within & (np.abs(pieces.size[:, 0] - 45) < 42)).any())
+
+
+def has_joined_teeth(solid: Solid, pieces: Pieces, lips: Opening) -> bool:
+    """Whether the skin itself has a wall that faces forward, just behind the lips."""
+    a, b, c = solid.points[solid.triangles[pieces.of[solid.triangles[:, 0]] == pieces.of[lips.upper[0]]].T]
+    areas = np.cross(b - a, c - a) / 2
+    is_behind = (np.abs((a + b + c) / 3 - _front(solid, lips) + (0, 0, 14)) < (12, 7, 10)).all(axis=1)
+    return bool(areas[is_behind & (unit(areas)[:, 2] > 0.7), 2].sum() > 60)
+
+
+def _front(solid: Solid, lips: Opening) -> Array:
+    rim = solid.points[lips.loop]
+    return np.r_[rim[:, :2].mean(axis=0), rim[:, 2].max()]
+
+
+def with_teeth(solid: Solid, lips: Opening, is_in_thin_lips: bool) -> Solid:
     rim = solid.points[lips.loop]
     middle, half = (rim[:, 0].min() + rim[:, 0].max()) / 2, np.ptp(rim[:, 0]) / 2
     edges = np.r_[-_TOOTH_EDGES[:0:-1], _TOOTH_EDGES]
@@ -54,7 +73,7 @@ def with_teeth(solid: Solid, lips: Opening) -> Solid:
     bite = np.mean(lips.edge_at(solid.points, np.array(middle))) - 1.5 + 1.5 * across**2
     # The arch stays behind the lips everywhere, also when a smile draws them back.
     arch = 15 * across**2
-    front = (np.minimum(*lips.edge_at(solid.points, x, 2)) + arch).min() - 6.0 - arch
+    front = (np.minimum(*lips.edge_at(solid.points, x, 2)) + arch).min() - (6.0 if is_in_thin_lips else 9.0) - arch
     for rise, behind in ((1, 0.0), (-1, 1.5)):  # the upper row bites over the lower
         rows = [(rise * notch, 0.6), (rise * 1.2, 0.0), (rise * 5.0, 0.0), (rise * 8.5, 0.8)][::-rise]
         points, triangles = sheets(

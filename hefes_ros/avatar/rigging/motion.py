@@ -1,6 +1,6 @@
 """Moves a mesh by FAPs."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from functools import cache
 
 import numpy as np
@@ -15,13 +15,13 @@ from hefes_ros.facs.mpeg4 import FAP_INDEX, FAPS, STEPS, fapus
 LIDS = {"lid_left": ("3.1", "3.3"), "lid_right": ("3.2", "3.4")}
 _SMOOTH = frozenset(with_twins(*REACHES))  # the points that draw the skin around them along
 WITH_AREAS = _SMOOTH | {"2.1", *LIDS["lid_left"], *LIDS["lid_right"]}
-_ON_THE_JAW = "2.10"  # its FAP counts from where the jaw has carried it
+_ON_THE_JAW = {("2.10", 1), ("2.3", 2)}  # along these axes, a FAP counts from where the jaw has swung its point
 # Each point of the lips' outline, the inner one that it rides on, and the unit of what lies between them
 _OUTLINE = {
     **dict.fromkeys([("8.1", "2.2"), ("8.5", "2.6"), ("8.6", "2.7")], "upper_lip_thickness"),
     **dict.fromkeys([("8.2", "2.3"), ("8.7", "2.8"), ("8.8", "2.9")], "lower_lip_thickness"),
 }
-_RIDGE = 0.004  # points that lie in one place, and are sent different ways, then meet halfway
+_RIDGE = 0.05  # points that lie in one place, and are sent different ways, then meet halfway
 _ARCH_RADIUS_MM, _BROW_RADIUS_MM = 42.0, 70.0
 _CHEEK_BULGE = 0.6
 _LID_OVERLAP_MM = 0.3
@@ -30,18 +30,18 @@ _LID_OVERLAP_MM = 0.3
 class Mover:
     """The jaw and the lids turn. What the other points then still lack is spread over their areas."""
 
-    def __init__(self, skin: Skin, picked: Collection[str], eye_centres: Mapping[str, Array]) -> None:
-        self._skin, self._picked, self._eye_centres = skin, picked, eye_centres
+    def __init__(self, skin: Skin, eye_centres: Mapping[str, Array]) -> None:
+        self._skin, self._eye_centres = skin, eye_centres
         self.units = fapus(with_pupils({name: skin.place(name) for name in skin.at}))
         self._usual = fapus(REFERENCE)
         self._following, self._lids = cache(skin.following), cache(skin.lids)
         self._spreading = cache(self._spreading_along)
 
     def goals(self, faps: Floats) -> dict[str, Array]:
-        """How far each point that is picked should move. NaN where no FAP says."""
+        """How far each point should move. NaN where no FAP says."""
         goals: dict[str, Array] = {}
         for fap, value in zip(FAPS, faps, strict=True):
-            if (axis := fap.axis) is not None and fap.point in self._picked:
+            if (axis := fap.axis) is not None and fap.point in self._skin.at:
                 goals.setdefault(fap.point, np.full(3, np.nan))[axis != 0] = (
                     axis.sum() * value * self.units[fap.unit] / STEPS
                 )
@@ -54,12 +54,15 @@ class Mover:
     def offsets(self, faps: Floats) -> tuple[Array, Array]:
         """Of the skin, and of what is fixed to the jaw."""
         skin, goals = self._skin, self.goals(faps)
-        rigid = self._jaw(goals["2.1"]) if "2.1" in goals else np.zeros_like(skin.points)
+        chin = goals.get("2.1", np.zeros(3))
+        slide = chin * (1, 0, 1)
+        rigid = self._swing(chin[1]) + slide
         carried = rigid * skin.jaw[:, None] if rigid.any() else rigid
         moves = np.zeros_like(carried)
         for axis in range(3):
             names = tuple(name for name, goal in goals.items() if name in _SMOOTH and not np.isnan(goal[axis]))
-            lacking = np.array([goals[n][axis] - carried[skin.at[n], axis] * (n != _ON_THE_JAW) for n in names])
+            had = [slide * skin.jaw[skin.at[n]] if (n, axis) in _ON_THE_JAW else carried[skin.at[n]] for n in names]
+            lacking = np.array([(goals[name] - given)[axis] for name, given in zip(names, had, strict=True)])
             if lacking.any():
                 rows, shares, solver = self._spreading(names)
                 strengths = solver @ lacking
@@ -74,9 +77,8 @@ class Mover:
         """The vertices that follow these points, their shares, and the matrix that brings each point to its goal."""
         shares = np.array([self._following(name) for name in names], np.float32)
         between = shares[:, [self._skin.at[name] for name in names]].T.astype(float)
-        own = np.maximum(between.diagonal(), 0.3)
         rows = np.flatnonzero(shares.any(axis=0))
-        return rows, shares[:, rows], np.linalg.solve(between.T @ between + np.diag(_RIDGE**2 / own), between.T)
+        return rows, shares[:, rows], np.linalg.solve(between.T @ between + _RIDGE**2 * np.eye(len(names)), between.T)
 
     def _sliding(self, names: tuple[str, ...], axis: int, strengths: Array, shares: Array, x: Array) -> Array:
         """Most points have no FAP for depth. Skin slides over the teeth and the forehead, and a cheek bulges."""
@@ -89,12 +91,12 @@ class Mover:
         around = (strengths * (is_lip / _ARCH_RADIUS_MM + is_brow / _BROW_RADIUS_MM)) @ shares
         return (strengths * is_cheek) @ shares * _CHEEK_BULGE * np.sign(x) - around * x.clip(-32, 32)
 
-    def _jaw(self, goal: Array) -> Array:
-        """It swings about its hinge until the chin has dropped so far, and slides the rest."""
+    def _swing(self, rise: float) -> Array:
+        """The jaw turns about its hinge until the chin has risen so far."""
         out = self._skin.points - self._skin.hinge
         _, y, z = out[self._skin.at["2.1"]]
-        angle = np.arcsin(np.clip(-(y + goal[1]) / np.hypot(y, z), -1, 1)) - np.arctan2(-y, z)
-        return (out @ rotation(0, angle).T - out) * (goal[1] != 0) + goal * (1, 0, 1)
+        angle = np.arcsin(np.clip(-(y + rise) / np.hypot(y, z), -1, 1)) - np.arctan2(-y, z)
+        return (out @ rotation(0, angle).T - out) * (rise != 0)
 
     def _lid(self, name: str, upper: float, lower: float) -> Array:
         """Each edge turns over the eyeball by its share of the gap, all along, so that shut lids meet everywhere."""

@@ -41,7 +41,7 @@ def frame_of(mesh: BareMesh, picked: Mapping[str, int]) -> Frame:
             "too few feature points to tell how the face lies; give at least the eyes' and the mouth's corners"
         )
     wanted, given = usual - usual.mean(axis=0), own - own.mean(axis=0)
-    if not given.any():
+    if not np.ptp(own, axis=0).any():
         raise HefesError("its feature points all lie in one place")
     scale = float(np.linalg.norm(wanted) / np.linalg.norm(given))
     left, _, right = np.linalg.svd(wanted.T @ given)
@@ -63,10 +63,33 @@ def with_pupils(places: Mapping[str, Array]) -> dict[str, Array]:
     return between | dict(places)
 
 
+def completed(mesh: BareMesh, picked: Mapping[str, int]) -> dict[str, int]:
+    return on_own_lips(mesh, propose(mesh, picked) | dict(picked))
+
+
 def units_of(mesh: BareMesh, picked: Mapping[str, int]) -> dict[str, float]:
     """The FAPUs that the mesh is moved by, in the model's own unit. Points that are not picked are proposed."""
-    turn, picked = frame_of(mesh, picked).turn, propose(mesh, picked) | dict(picked)
+    turn, picked = frame_of(mesh, picked).turn, completed(mesh, picked)
     return fapus(with_pupils({name: turn @ mesh.points[vertex] for name, vertex in picked.items()}))
+
+
+def on_own_lips(mesh: BareMesh, picked: Mapping[str, int]) -> dict[str, int]:
+    """On a shut mouth, a click easily lands on the wrong lip. Such points are moved across."""
+    points, corrected = frame_of(mesh, picked).place(mesh.points), dict(picked)
+    if not (doubted := picked.keys() & set(_INNER_LIPS) & {*UPPER_LIP, *LOWER_LIP}):
+        return corrected
+    skin = np.flatnonzero(mesh.pieces == mesh.pieces[mesh.first_copy[picked[min(doubted)]]])
+    ends = [skin[np.linalg.norm(points[skin] - REFERENCE[name], axis=1).argmin()] for name in ("9.3", "2.1")]
+    from_nose, from_chin = dijkstra(mesh.graph, indices=ends).clip(0, 1e30) * frame_of(mesh, picked).scale
+    lowness = from_nose - from_chin
+    for name in doubted:
+        vertex = mesh.first_copy[picked[name]]
+        away = np.linalg.norm(points[skin] - points[vertex], axis=1)
+        # Along the skin, lowness changes by two millimetres in one at most. Across the mouth it leaps.
+        leap = (lowness[skin] - lowness[vertex]) * (1 if name in LOWER_LIP else -1) - 3 * away
+        if (is_across := (leap > 5) & (away < 7)).any():
+            corrected[name] = int(skin[is_across][away[is_across].argmin()])
+    return corrected
 
 
 def propose(mesh: BareMesh, picked: Mapping[str, int]) -> dict[str, int]:
@@ -74,7 +97,7 @@ def propose(mesh: BareMesh, picked: Mapping[str, int]) -> dict[str, int]:
     if not (wanted := [name for name in USED_POINTS if name not in picked]):
         return {}
     points = frame_of(mesh, picked).place(mesh.points)
-    known = {name: mesh.first_copy[vertex] for name, vertex in picked.items() if name not in OFF_SKIN}
+    known = {name: mesh.first_copy[at] for name, at in on_own_lips(mesh, picked).items() if name not in OFF_SKIN}
     usual = np.array([REFERENCE[name] for name in known])
     bend = RBFInterpolator(usual, points[list(known.values())] - usual, kernel="linear", smoothing=0.01)
     skin = np.flatnonzero(np.isin(mesh.pieces, mesh.pieces[list(known.values())]))

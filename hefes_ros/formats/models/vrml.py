@@ -36,7 +36,6 @@ def read_vrml(content: bytes, reading: Reading) -> Model:
     text = content.decode("utf-8-sig", errors="replace")
     if not text.lstrip().upper().startswith("#VRML V2"):
         raise reading.error("is not VRML 97, which begins with '#VRML V2.0'; if it is compressed, gunzip it first")
-    reading.spend_bytes(12 * len(content))  # each number is a text for a while
     with reading.at("scene"):
         meshes = list(_meshes(_parse(text, reading), np.eye(4), 0, reading))
     if not meshes:
@@ -85,6 +84,8 @@ def _meshes(node: _Node, matrix: Array, depth: int, reading: Reading) -> Iterato
 
 def _mesh(shape: _Node, matrix: Array, reading: Reading) -> Mesh:
     faces = shape.below("IndexedFaceSet")
+    texts = (text for node in (faces, *faces.children) for listed in node.values.values() for text in listed)
+    reading.spend_bytes(12 * sum(map(len, texts)))  # each number is a text for a while, and again at each USE
     points = faces.below("Coordinate").numbers("point").reshape(-1, 3)
     listed = faces.numbers("coordIndex").astype(int)
     sizes = np.diff(np.flatnonzero(np.r_[True, listed < 0, True])) - 1

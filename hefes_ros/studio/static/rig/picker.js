@@ -6,6 +6,7 @@ import { AXES } from "./surface.js";
 import { View } from "./view.js";
 
 const COLOURS = { picked: "#5fd39a", proposed: "#f4bf58" };
+const EYES = ["3.7", "3.12"];
 const GRAB_PX = 7;
 const BRUSH_PX = 14;
 const HINTS = {
@@ -31,13 +32,17 @@ export function picker(work, onNewPoint) {
     work.history.set({ [key]: axis, [other]: work.value[other][1] === axis[1] ? work.value[key] : work.value[other] });
   }
 
-  // Around the points once they span the face. Before, around the mesh, or the head of a whole figure.
+  // Around the face once its eyes are known. Before, around the mesh, or the head of a whole figure.
   function frame() {
     const { points } = work.value;
-    if (facts.key.every((name) => name in points)) return view.frame(facts.key.map((name) => points[name]), 1.9);
+    const eyes = EYES.every((name) => name in points) && surface.bounds(EYES.map((name) => points[name]));
+    if (eyes && eyes.size[0] > 0.01) {
+      const [[x, y, z], [width]] = [eyes.middle, eyes.size];
+      return view.frame({ middle: [x, y - 0.25 * width, z], size: [1.7 * width, 2.1 * width] });
+    }
     const { size } = surface.bounds(surface.shown);
-    const top = surface.shown.filter((vertex) => surface.points[3 * vertex + 1] > 0.33 * size[1]);
-    view.frame(size[1] > 3 * size[2] && surface.bounds(top).size[0] < 0.5 * size[0] ? top : surface.shown, 1.08);
+    const top = surface.shown.filter((vertex) => surface.points[3 * vertex + 1] > 0.35 * size[1]);
+    view.frame(surface.bounds(size[1] > 3 * size[2] ? top : surface.shown));
   }
 
   work.watch(() => {
@@ -73,6 +78,7 @@ export function picker(work, onNewPoint) {
     const [vertex, isNew] = [view.vertexAt(...spotOf(event)), !(work.selected in work.value.points)];
     if (vertex === null) return;
     work.place(vertex, gesture);
+    if (isNew && EYES.includes(work.selected) && EYES.every((name) => name in work.value.points)) frame();
     if (isNew) onNewPoint();
   }
 

@@ -37,7 +37,7 @@ export function preview(work, onInfluence) {
     } catch (error) {
       built = null;
       for (const part of [units, missing]) part.replaceChildren();
-      tell(error.message, work.facts.key.every((name) => name in asked.points) ? "error" : "muted");
+      tell(error.message, "error");
       return tint();
     }
     const [element, old] = [h(".waiting"), head];
@@ -65,7 +65,7 @@ export function preview(work, onInfluence) {
     wanted = { points, areas, skin };
     stage.classList.add("stale");
     clearTimeout(timer);
-    if (!Object.keys(points).length) return tell("the head shows here once the key points are placed", "muted");
+    if (Object.keys(points).length < work.facts.key.length) return tell("the head shows here once the key points are placed", "muted");
     tell("rigging…", "muted");
     timer = setTimeout(() => build(wanted), QUIET_MS);
   }

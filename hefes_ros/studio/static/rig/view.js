@@ -30,11 +30,10 @@ export class View {
     new ResizeObserver(() => this.draw()).observe(this.element);
   }
 
-  // From the front, with these vertices in view.
-  frame(vertices, margin) {
-    const { middle, size } = this.#surface.bounds(vertices);
+  // From the front, with this box in view.
+  frame({ middle, size }) {
     const aspect = this.element.clientWidth / this.element.clientHeight || 1;
-    this.#camera = { yaw: 0, pitch: 0, target: middle, span: margin * Math.max(size[1], size[0] / aspect, 0.01) };
+    this.#camera = { yaw: 0, pitch: 0, target: middle, span: 1.08 * Math.max(size[1], size[0] / aspect, 0.01) };
     this.draw();
   }
 
