@@ -37,7 +37,7 @@ def measure() -> list[Figure]:
             head = load_head(name)
             figures.append(Figure(f"{title}: loading, CPU time", time.process_time() - start_s, "s"))
             own_us, usual_us = medians_us(*(partial(h.cage_offsets, pose) for h in (head, default)), rounds=9, calls=20)
-            figures.append(Figure(f"{title}: blendshapes", own_us, "us", "the default head", usual_us))
+            figures.append(Figure(f"{title}: blendshapes", own_us, "us", "the default head", usual_us, "under 300 us"))
             with Renderer(head) as renderer:
                 own_us, usual_us = medians_us(*(partial(r.render, pose) for r in (renderer, usual)), rounds=9, calls=3)
             figures.append(Figure(f"{title}: a 640x480 frame", own_us / 1e3, "ms", "the default head", usual_us / 1e3))

@@ -1,13 +1,18 @@
 """The physical skin's step: its time and error beside pyPBD's, and how it grows with the mesh.
 
 pyPBD has no one-sided fibres, bone or contacts, so it is given the skin's linear part: the same vertices, masses,
-springs, ties and loads. Our own row does all of the work. Each is held against the converged solution of what it
-solves. All times are CPU time, on one thread. Tuning pyPBD takes a minute or two.
+springs, ties and loads. Our whole step does all of the work. One row gives our solver that same linear problem, with
+the loads worked out beforehand as pyPBD's are; it takes as few substeps as are stable, so it cannot spend an allowance
+of error. Each is held against the converged solution of what it solves.
+
+All times are CPU time, on one thread. Tuning pyPBD takes a minute or two.
 """
 
 import os
 import time
+from copy import copy
 from dataclasses import replace
+from functools import partial
 from importlib.util import find_spec
 from itertools import pairwise
 from pathlib import Path
@@ -27,6 +32,7 @@ from hefes_ros.synthesis.library import Library
 
 FRAME_S = 1 / 60
 MOST_ERROR_MM = 0.2
+_GOAL = "ratio 1/3 or less"
 CONVERGED = 32  # times as many substeps
 
 
@@ -35,13 +41,14 @@ def measure() -> list[Figure]:
     face, skin = Face(head, rig), PhysicalSkin(head)
     error_mm = rms(_motion(face, poses, 1), _motion(face, poses, CONVERGED))
     busy = np.random.default_rng(0).uniform(0.1, 0.4, (len(poses), len(STANDARD)))
-    ours_ms, busy_ms = (frame_ms(lambda pose: skin.step(pose, FRAME_S), frames) for frames in (poses, busy))
+    step = partial(skin.step, dt=FRAME_S)
+    time_step = partial(frame_ms, step, poses)
     figures = [
-        Figure("Physical skin, a 60 Hz step", ours_ms, "ms", goal="under 3 ms"),
-        Figure("The same with every channel changing", busy_ms, "ms", goal="under 3 ms"),
+        Figure("Physical skin, a 60 Hz step", time_step(), "ms", goal="under 3 ms"),
+        Figure("The same with every channel changing", frame_ms(step, busy), "ms", goal="under 3 ms"),
         Figure("Its RMS error against a converged solution", error_mm, "mm", goal=f"under {MOST_ERROR_MM} mm"),
     ]
-    return figures + _beside_pbd(face, poses, ours_ms, error_mm) + _growth(face)
+    return figures + _beside_pbd(face, poses, time_step, error_mm) + _growth(face)
 
 
 def rms(motion, converged) -> float:
@@ -77,29 +84,31 @@ def _motion(face, poses, refinement):
     return np.array(frames)
 
 
-def _beside_pbd(face, poses, ours_ms, error_mm) -> list[Figure]:
+def _beside_pbd(face, poses, time_step, error_mm) -> list[Figure]:
     if find_spec("pypbd") is None:
         cure = "pip install --target build/peers pyPBD, and put build/peers on PYTHONPATH"
-        return [Figure(f"Physical skin beside pyPBD: skipped; {cure}", ours_ms, "ms")]
+        return [Figure(f"Physical skin beside pyPBD: skipped; {cure}", np.nan, "ms")]
     from bench.skin_pbd import LENIENCE, Peer
 
-    anatomy, full = face.parts.anatomy, face.mesh
+    anatomy, allowed_mm = face.parts.anatomy, MOST_ERROR_MM / LENIENCE
     bedding = replace(anatomy.bedding(), fibres=0.0, on_bone=0.0)
+    face = copy(face)
     face.mesh = SpringMesh(anatomy.points, anatomy.faces, face.rig.material, bedding)
     converged, peer = _motion(face, poses, CONVERGED), Peer(face, poses, FRAME_S)
-    face.mesh, figures = full, []
-    for label, most_mm, goal in (
-        ("at equal error", error_mm, "ratio 1/3 or less"),
-        ("allowed 0.2 mm", MOST_ERROR_MM / LENIENCE, ""),
+    linear_mm, substeps = rms(_motion(face, poses, 1), converged), face.mesh.substeps(FRAME_S)
+    face.reset()
+    inputs = [(travel, FRAME_S, face.swing_jaw(goal, FRAME_S, substeps)) for travel, goal in map(face.loads, poses)]
+    solver, figures = partial(frame_ms, lambda arguments: face.mesh.step(*arguments), inputs), []
+    for label, time_ours, most_mm, goal in (
+        (f"The whole step beside pyPBD at its error, {error_mm:.3f} mm", time_step, error_mm, _GOAL),
+        (f"The solver on pyPBD's problem, both allowed 0.2 mm (ours: {linear_mm:.3f} mm)", solver, allowed_mm, _GOAL),
+        ("The whole step beside pyPBD allowed 0.2 mm", time_step, allowed_mm, ""),
     ):
         found = peer.fastest(lambda motion: rms(motion, converged), most_mm, lambda step: frame_ms(step, range(10), 5))
         if found is None:
-            figures.append(
-                Figure(f"Physical skin beside pyPBD, which never came within {most_mm:.3f} mm", ours_ms, "ms")
-            )
+            figures.append(Figure(f"{label}, which pyPBD never reached", time_ours(), "ms"))
         else:
-            taken_ms, settings = found
-            figures.append(Figure(f"Physical skin beside pyPBD {label}", ours_ms, "ms", settings, taken_ms, goal))
+            figures.append(Figure(label, time_ours(), "ms", found[1], found[0], goal))
     return figures
 
 

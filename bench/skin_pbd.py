@@ -85,7 +85,8 @@ class Peer:
         frames = []
         for pose in self._poses:
             travel, goal = face.loads(pose)
-            bones = masses.jaw_share[:, None] * (rest @ face.swing_jaw(goal, self._frame_s, substeps).swapaxes(1, 2))
+            path, _ = face.swing_jaw(goal, self._frame_s, substeps)
+            bones = masses.jaw_share[:, None] * (rest @ path.swapaxes(1, 2))
             for before, after in pairwise(bones):
                 ties = (hold * (after + travel) + drag * (skin + after - before) - GRAVITY) / (hold + drag)
                 for index, tie in enumerate(ties, self._count):

@@ -4,23 +4,20 @@ from typing import Any
 
 from hefes_ros.avatar.geometry import Array
 from hefes_ros.avatar.head import Head, Pose, as_pose
-from hefes_ros.avatar.view import SKINS
-from hefes_ros.base.errors import HefesError, quoted, suggestion
+from hefes_ros.avatar.skin.choice import muscle_file
 
 
 class MovingSkin:
     """`step` and `settle` give cage offsets, for `Head.vertices` and `Renderer.render`."""
 
     def __init__(self, head: Head, kind: str = "blendshape") -> None:
-        """Raises a HefesError if the head cannot have that kind of skin."""
-        if kind not in SKINS:
-            raise HefesError(f"unknown skin {quoted(kind)}; {suggestion(kind, SKINS)}")
+        """`kind` is `blendshape`, `physical` or a muscle rig's file. Raises a HefesError if the head cannot have it."""
         self._head, self._has_begun = head, False
         self._physical: Any = None
-        if kind == "physical":
+        if rig_file := muscle_file(kind):
             from hefes_ros.avatar.skin.physical import PhysicalSkin
 
-            self._physical = PhysicalSkin(head)
+            self._physical = PhysicalSkin(head, rig_file)
 
     @property
     def is_at_rest(self) -> bool:

@@ -12,9 +12,10 @@ import numpy as np
 from hefes_ros.avatar.geometry import Array
 from hefes_ros.avatar.head import Head
 from hefes_ros.avatar.moving_skin import MovingSkin
+from hefes_ros.avatar.skin.choice import muscle_file
 from hefes_ros.avatar.wrinkles import bake_wrinkles
 from hefes_ros.base.errors import HefesError
-from hefes_ros.base.files import builtin_file, cache_folder, replacing
+from hefes_ros.base.files import cache_folder, replacing
 
 _KEPT = 64
 
@@ -46,9 +47,9 @@ def _cache_file(head: Head, skin: str) -> Path:
     digest = hashlib.sha256(f"{skin} {find_spec('numba') is None}".encode())
     for array in (head.points, head.triangles, head.tissue, head.shapes.data, head.shapes.indices, head.rig.gains):
         digest.update(array.tobytes())
-    for source in (
-        builtin_file("rigs/muscles.yaml"),
-        *sorted([*package.glob("wrinkles*.py"), *package.glob("skin/*.py")]),
-    ):
+    for source in sorted([*package.glob("wrinkles*.py"), *package.glob("skin/*.py")]):
         digest.update(source.read_bytes())
+    if rig_file := muscle_file(skin):
+        with suppress(OSError):  # then the head's own shapes serve
+            digest.update(rig_file.read_bytes())
     return cache_folder() / "wrinkles" / f"{digest.hexdigest()[:16]}.npz"

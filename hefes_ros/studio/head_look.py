@@ -28,7 +28,7 @@ class Look:
     """`identity` is None for a user's head, which wrinkles only as the skin that it is shown with moves."""
 
     def __init__(self, head: Head, identity: Identity | None = None, skin: str = "blendshape") -> None:
-        maps = load_wrinkles(head, "physical" if identity else skin)
+        maps = load_wrinkles(head, "physical" if identity and skin == "blendshape" else skin)
         identity = identity or Identity()
         self._head = head = _without_drawn_creases(head, identity.lines)
         self._surface = _UnlitShader(head)

@@ -26,7 +26,7 @@ HARD_POSES = [
 ]
 
 
-@pytest.fixture(scope="module", params=["default", "asian-girl", "african-older-man"])
+@pytest.fixture(scope="module", params=["default", "european-girl", "asian-girl", "african-older-man"])
 def face(request):
     head = load_default_head(identity=request.param)
     return head, PhysicalSkin(head)
@@ -52,13 +52,22 @@ def lip_gaps_mm(head, offsets):
     return np.interp(x, upper[:, 0], upper[:, 1]) - np.interp(x, lower[:, 0], lower[:, 1])
 
 
+def near_lips(head, reach_mm):
+    rest, margin = head.points[head.span(Tissue.SKIN)] * 1e3, head.points[head.margins["upper_lip"]] * 1e3
+    return np.intersect1d(np.flatnonzero(cKDTree(margin).query(rest)[0] < reach_mm), head.triangles)
+
+
+def tongue_end(head):
+    """The mouth's vertices begin with the tongue's, and go on with the upper teeth, which nothing moves."""
+    mouth = head.span(Tissue.MOUTH)
+    return mouth.start + np.argmax(head.binding[mouth].getnnz(axis=1) == 0)
+
+
 def behind_teeth_mm(head, offsets):
     """For each vertex of the lips, how far it is behind the front of a tooth or a gum."""
     mouth, points = head.span(Tissue.MOUTH), head.vertices({}, offsets) * 1e3
-    tongue_end = mouth.start + np.argmax(head.binding[mouth].getnnz(axis=1) == 0)
-    teeth = head.triangles[(head.triangles[:, 0] >= tongue_end) & (head.triangles[:, 0] < mouth.stop)]
-    rest, margin = head.points[head.span(Tissue.SKIN)] * 1e3, head.points[head.margins["upper_lip"]] * 1e3
-    lips = points[np.flatnonzero(cKDTree(margin).query(rest)[0] < 9)]
+    teeth = head.triangles[(head.triangles[:, 0] >= tongue_end(head)) & (head.triangles[:, 0] < mouth.stop)]
+    lips = points[near_lips(head, 9)]
     return np.maximum(100 - Obstacle(points, teeth).distances(lips - 100 * BACKWARD, BACKWARD), 0)
 
 
@@ -117,6 +126,30 @@ def test_lips_pass_through_neither_each_other_nor_the_teeth(face):
                 assert deepest_behind_teeth_mm(head, offsets) < 0.5, (pose, frame)
 
 
+@pytest.mark.parametrize("identity", ["european-girl", "african-girl"])
+def test_the_teeth_fit_behind_the_lips_of_a_small_mouth(identity):
+    head = load_default_head(identity=identity)
+    assert not behind_teeth_mm(head, 0 * head.cage).any()
+
+
+def skin_in_tongue_mm(head, offsets):
+    """How deep the lips and the chin get inside the tongue, by rays straight up and down."""
+    points, first = head.vertices({}, offsets) * 1e3, head.triangles[:, 0]
+    tongue = Obstacle(points, head.triangles[(first >= head.span(Tissue.MOUTH).start) & (first < tongue_end(head))])
+    skin = points[near_lips(head, 25)]
+    return np.minimum(*(100 - tongue.distances(skin - 100 * way, way) for way in np.outer((1, -1), (0, 1.0, 0)))).max()
+
+
+@pytest.mark.parametrize("others", [{}, {"AU8": 1}, {"AU8": 1, "AU27": 0.5}, {"AU18": 1}, {"AU17": 1, "AU24": 1}])
+def test_the_lips_close_on_the_tongue_and_not_through_it(face, others):
+    head, skin = face
+    skin.settle(others)
+    for seconds in [0.08, 0.04, 1.0]:
+        assert skin_in_tongue_mm(head, skin.step(others | {"AU19": 1}, seconds)) < 1.0
+    assert np.abs(skin.step({}, 2.0)).max() < 2e-5
+
+
 def test_those_checks_catch_the_blendshapes(head):
     assert min(lip_gaps_mm(head, head.cage_offsets(pose)).min() for pose in HARD_POSES) < lip_gaps_mm(head, 0).min() - 2
+    assert skin_in_tongue_mm(head, head.cage_offsets({"AU19": 1, "AU8": 1})) > 2
     assert max(deepest_behind_teeth_mm(head, head.cage_offsets(pose)) for pose in HARD_POSES) > 3

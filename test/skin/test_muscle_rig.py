@@ -2,10 +2,12 @@ import numpy as np
 import pytest
 
 from hefes_ros.avatar.head import as_pose
+from hefes_ros.avatar.moving_skin import MovingSkin
 from hefes_ros.avatar.skin.muscle_rig import DEFAULT_RIG, read_muscle_rig
 from hefes_ros.avatar.skin.muscles import Linear, Sphincter
-from hefes_ros.avatar.skin.physical import PhysicalSkin
-from hefes_ros.base.errors import FileError
+from hefes_ros.avatar.wrinkles import UNITS
+from hefes_ros.avatar.wrinkles_cache import load_wrinkles
+from hefes_ros.base.errors import FileError, HefesError
 from hefes_ros.facs.channels import STANDARD
 
 
@@ -47,8 +49,21 @@ def test_a_sphincter_draws_a_ring_in():
 
 
 def test_an_edited_rig_takes_effect(head, skin, edited):
-    halved = PhysicalSkin(head, edited("AU11: {zygomaticus_minor: 1}", "au11: {Zygomaticus_Minor: 0.5}"))
+    halved = MovingSkin(head, str(edited("AU11: {zygomaticus_minor: 1}", "au11: {Zygomaticus_Minor: 0.5}")))
     assert np.array_equal(halved.settle({"AU11": 1}), skin.settle({"AU11": 0.5}))
+
+
+def test_wrinkles_follow_each_edit_of_a_users_rig(head, edited, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    usual = "AU2: {frontalis_lateral: 1, frontalis_temporal: 1}"
+    for line, has_wrinkles in ((usual, True), ("AU2: {frontalis_lateral: 0}", False)):
+        assert load_wrinkles(head, str(edited(usual, line)))[UNITS.index("AU2"), ..., 2].any() == has_wrinkles
+
+
+@pytest.mark.parametrize("kind, cause", [("physcal", "did you mean 'physical'"), ("nowhere.YML", r"nowhere\.YML")])
+def test_a_skin_that_is_neither_a_kind_nor_a_rig_is_refused(head, kind, cause):
+    with pytest.raises(HefesError, match=cause):
+        MovingSkin(head, kind)
 
 
 @pytest.mark.parametrize(

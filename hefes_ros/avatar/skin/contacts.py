@@ -1,4 +1,4 @@
-"""What the skin may not pass through: the other lip or lid, the eyeballs and the teeth."""
+"""What the skin may not pass through: the other lip or lid, the eyeballs, the teeth and the tongue."""
 
 from typing import TYPE_CHECKING
 
@@ -15,9 +15,14 @@ _LIP_REACH_MM = 9.0
 _COLUMN_MM = 1.3
 _LID_THICKNESS_MM = 0.8
 _TOOTH_GAP_MM = 0.8
+_EDGE_GAP_MM = 0.5  # the drawn lip cuts the corner between two vertices
 _TOOTH_THICKNESS_MM = 7.0
 _ARCH_DEPTH_MM = 42.0
 _BEARINGS = np.linspace(-1, 1, 33)
+_SECTIONS_MM = np.array([-36.0, -28, -21, -15, -10, -6, -3, 0])  # from the tongue's tip
+_TONGUE_REACH_MM = 28.0
+_TONGUE_PRESS_MM = 6.0
+_LIP_HEIGHT_KEPT = 0.7  # when it is pressed on the tongue
 
 
 def no_contacts() -> Contacts:
@@ -34,11 +39,17 @@ def no_contacts() -> Contacts:
         lip_clearance=np.zeros((0, 2)),
         arches=np.zeros((2, 2, 2)),
         arch_axis=np.zeros(2),
+        tongue_vertices=vertices,
+        tongue_sides=np.zeros((0, 2), np.int64),
+        tongue_clearance=np.zeros(0),
+        tongue_sections=np.zeros((2, 6)),
+        tongue_bed=np.zeros(2),
     )
 
 
-def find_contacts(anatomy: "Anatomy") -> Contacts:
-    contacts = no_contacts()
+def find_contacts(anatomy: "Anatomy", tongue: Array, tongue_path: Array) -> Contacts:
+    """`tongue` holds points of its surface, and `tongue_path` their offsets for each mm that its tip comes forward."""
+    contacts = _with_tongue(no_contacts(), anatomy, tongue, tongue_path)
     for added in (_with_lips, _with_rims, _with_eyeballs, _with_teeth):
         contacts = added(contacts, anatomy)
     return contacts
@@ -104,6 +115,31 @@ def _with_teeth(contacts: Contacts, anatomy: "Anatomy") -> Contacts:
     )
 
 
+def _with_tongue(contacts: Contacts, anatomy: "Anatomy", tongue: Array, path: Array) -> Contacts:
+    if not len(tongue):
+        return contacts
+    (x, y, z), sections = tongue.T, []
+    middle = (x.min() + x.max()) / 2
+    for ahead in z.max() + _SECTIONS_MM * anatomy.size:
+        away = np.abs(z - ahead)
+        is_near = away <= away.min() + 2.5 * anatomy.size
+        top, bottom, width = y[is_near].max(), y[is_near].min(), np.abs(x[is_near] - middle).max()
+        _, rise, run = path[away.argmin()]
+        sections.append((ahead, (top + bottom) / 2, (top - bottom) / 2, width, run, rise))
+    (x, y, _), lip = anatomy.points.T, anatomy.points[anatomy.margins["lower_lip"]]
+    is_near, from_middle = anatomy.from_lips < _TONGUE_REACH_MM * anatomy.size, np.abs(anatomy.lip_side - 0.5)
+    corners, lips = np.flatnonzero(is_near & (from_middle < 0.3)), np.flatnonzero(is_near & (from_middle > 0.2))
+    signs = np.r_[np.sign(x[corners] - middle), np.sign(0.5 - anatomy.lip_side[lips])]
+    heights = np.maximum(signs[len(corners) :] * (y - np.interp(x, *lip.T[:2]))[lips], 0.0)
+    return contacts._replace(
+        tongue_vertices=np.r_[corners, lips].astype(np.uint32),
+        tongue_sides=np.column_stack([np.repeat((0, 1), (len(corners), len(lips))), signs]).astype(np.int64),
+        tongue_clearance=np.r_[np.full(len(corners), _TOOTH_GAP_MM), _LIP_HEIGHT_KEPT * heights],
+        tongue_sections=np.array(sections),
+        tongue_bed=np.array([middle, np.interp(middle, *lip.T[:2]) - _TONGUE_PRESS_MM * anatomy.size]),
+    )
+
+
 def _arch(teeth: Array, axis: Array, towards_bite: int) -> Array:
     """The outermost radius and the biting edge, at each bearing."""
     across, ahead = (teeth[:, [0, 2]] - axis).T
@@ -113,4 +149,4 @@ def _arch(teeth: Array, axis: Array, towards_bite: int) -> Array:
     is_near &= radii > radius[:, None] - _TOOTH_THICKNESS_MM
     edge, is_known = np.where(is_near, towards_bite * teeth[:, 1], -np.inf).max(axis=1), is_near.any(axis=1)
     radius, edge = (np.interp(_BEARINGS, _BEARINGS[is_known], values[is_known]) for values in (radius, edge))
-    return np.column_stack([radius, towards_bite * edge])
+    return np.column_stack([radius, towards_bite * (edge + _EDGE_GAP_MM)])

@@ -25,7 +25,13 @@ class Face:
         anatomy = self.parts.anatomy
         usual = rig.material
         material = replace(usual, spread=usual.spread * anatomy.size, depth=usual.depth * anatomy.size)
-        self.mesh = SpringMesh(anatomy.points, anatomy.faces, material, anatomy.bedding(), find_contacts(anatomy))
+        self._cage_size = len(head.cage)
+        self._on_jaw = np.column_stack([head.cage[self.parts.jaw] * 1e3, np.ones(len(self.parts.jaw))])
+        self._tongue_path = self._tongue_stretch()
+        on_tongue = np.asarray(head.binding[:, self.parts.tongue].sum(axis=1)).ravel() > 0.5
+        tongue_path = head.binding[on_tongue][:, self.parts.jaw] @ self._tongue_path
+        contacts = find_contacts(anatomy, head.points[on_tongue].astype(float) * 1e3, tongue_path)
+        self.mesh = SpringMesh(anatomy.points, anatomy.faces, material, anatomy.bedding(), contacts)
         self.hinge = anatomy.from_rig(rig.hinge)
         sided = [(muscle, side) for muscle in rig.muscles.values() for side in (0, 1)]
         self._joints = np.array([(m if isinstance(m, Jaw) else Jaw()).joint(side, anatomy.size) for m, side in sided])
@@ -39,10 +45,7 @@ class Face:
         for closure, share in zip(np.eye(len(STANDARD))[_CLOSURES], anatomy.lids.T, strict=True):
             shut = self._travel(rig.contractions(closure))
             region = np.flatnonzero((share > 0) | shut.any(axis=1))
-            self._lids.append((region, share[region, None], shut[region]))
-        self._cage_size = len(head.cage)
-        self._on_jaw = np.column_stack([head.cage[self.parts.jaw] * 1e3, np.ones(len(self.parts.jaw))])
-        self._tongue_path = self._tongue_stretch()
+            self._lids.append((region, share[region], shut[region]))
         self.reset()
 
     def reset(self) -> None:
@@ -57,24 +60,23 @@ class Face:
         total = self._travel(contractions)
         for closure, (region, share, shut) in zip(pose[_CLOSURES].tolist(), self._lids, strict=True):
             if closure:
-                total[region] = total[region] * (1 - closure * share) + closure * shut
+                kernels.close_lid(region, share, shut, closure, total)
         return total, contractions.ravel() @ self._joints
 
-    def advance(self, loads: tuple[Array, Array], seconds: float, refinement: int = 1) -> float:
-        """Returns the highest speed at the end, in mm/s. `refinement` divides the substep."""
-        path = self.swing_jaw(loads[1], seconds, self.mesh.substeps(seconds) * refinement)
-        return max(self.mesh.step(loads[0], seconds, path), abs(self._joint[1, -1]))
+    def advance(self, loads: tuple[Array, Array], seconds: float, refinement: int = 1) -> bool:
+        """Returns whether all is still at the end. `refinement` divides the substep."""
+        paths = self.swing_jaw(loads[1], seconds, self.mesh.substeps(seconds) * refinement)
+        return self.mesh.step(loads[0], seconds, paths) and abs(self._joint[1, -1]) < kernels.STILL_MM_PER_S
 
-    def swing_jaw(self, goal: Array, seconds: float, substeps: int) -> Array:
-        """Returns its motion at the start and after each substep."""
-        path = kernels.swing_jaw(self._joint, goal, self.hinge, _JAW_RATE, seconds / substeps, substeps)
-        self._jaw = path[-1]
-        return path
+    def swing_jaw(self, goal: Array, seconds: float, substeps: int) -> kernels.Paths:
+        paths = kernels.swing_jaw(self._joint, goal, self.hinge, _JAW_RATE, seconds / substeps, substeps)
+        self._jaw = paths[0][-1]
+        return paths
 
     def cage_offsets(self) -> Array:
         """In metres."""
         offsets = np.zeros((self._cage_size, 3), np.float32)
-        offsets[self.parts.skin] = self.mesh.offsets
+        kernels.put_rows(self.mesh.offsets, self.parts.skin, offsets)
         stretch = self._joint[0, -1] * self._tongue_path
         offsets[self.parts.jaw] = stretch + (self._on_jaw + stretch @ np.eye(3, 4)) @ self._jaw.T
         if len(self.parts.riders):

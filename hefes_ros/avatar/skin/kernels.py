@@ -1,6 +1,7 @@
 """The loops that run at every substep, compiled by Numba. They share a file because its cache watches only one.
 
-A bone's motion is a 3x4 matrix that takes a point at rest to its offset.
+A bone's motion is a 3x4 matrix that takes a point at rest to its offset. Arrays of a vector for each vertex are in
+Fortran's order, so that each axis lies in one run.
 """
 
 import math
@@ -14,6 +15,9 @@ from hefes_ros.avatar.geometry import Array
 _compiled = njit(cache=True, fastmath=True, nogil=True, error_model="numpy")
 _BEVEL = 1.5  # how fast a row of teeth gives way past its biting edge, so that a lip slides over it
 _CONTACT_PASSES = 3
+STILL_MM_PER_S = 0.2
+_TONGUE_BEVEL, _TONGUE_EDGE_MM, _TONGUE_IN_MM, _TONGUE_FLAT_SHARE = 2.0, 5.0, 8.0, 0.9
+Paths = tuple[Array, Array]  # at the start and after each substep: the jaw's motion, and how far the tongue is out
 
 
 class Springs(NamedTuple):
@@ -48,13 +52,22 @@ class Contacts(NamedTuple):
     lip_clearance: Array  # (lip vertices, 2): the least distance from the upper and from the lower teeth
     arches: Array  # (2, bearings, 2): each row's radius and biting edge, by the sine of the bearing from straight ahead
     arch_axis: Array  # x and z of the upright line that those radii start from
+    tongue_vertices: Array
+    tongue_sides: Array  # (tongue vertices, 2): the axis along which each keeps off it, and the sign of its side
+    tongue_clearance: Array  # how far from it
+    tongue_sections: Array  # from back to tip: z, middle y, half thickness and width; z's and y's gain as it comes out
+    tongue_bed: Array  # its middle's x, and the lowest y to which it presses the lower lip
 
 
 class State(NamedTuple):
     offsets: Array
-    velocities: Array  # half a substep behind the offsets
+    before: (
+        Array  # the offsets a substep ago. Velocities come from where the contacts left each point, so none bounces.
+    )
     travel: Array  # of the last substep
     jaw_rate: Array  # of the last substep
+    forces: Array  # room to add them up; 0 between substeps
+    support: Array  # room for the bone's push
 
 
 @_compiled
@@ -65,42 +78,44 @@ def advance(
     contacts: Contacts,
     travel: Array,
     jaw_path: Array,
+    tongue_path: Array,
     substep_s: float,
     last_substep_s: float,
-) -> float:
-    """Leapfrog steps from each of `jaw_path` to the next. Returns the highest speed in the last of them."""
-    forces = np.empty_like(state.offsets)
-    before = np.empty_like(state.offsets)
+) -> bool:
+    """Leapfrog steps from each of `jaw_path` to the next. Returns whether the skin was still in the last of them."""
+    last_travel, new_travel = state.travel.T.ravel(), travel.T.ravel()
     for index in range(len(jaw_path) - 1):
         rate = (jaw_path[index + 1] - jaw_path[index]) / substep_s
         # A kick spans half of the last substep and half of this one, so it takes the mean of what drove each.
-        kick_s = (last_substep_s + substep_s) / 2
-        newness = substep_s / (2 * kick_s)
+        newness = substep_s / (last_substep_s + substep_s)
         mean_rate = state.jaw_rate + newness * (rate - state.jaw_rate)
-        _pull_springs(springs, state.offsets, forces)
-        _move(state, masses, forces, before, travel, newness, jaw_path[index], mean_rate, kick_s, substep_s)
+        if index == 0:
+            for at in range(len(new_travel)):
+                last_travel[at] += newness * (new_travel[at] - last_travel[at])
+        _pull_springs(springs, state.offsets, state.forces)
+        _meet_bone(state, masses, jaw_path[index])
+        for axis in range(3):
+            pull = (travel if index else state.travel)[:, axis]
+            _move(state, masses, axis, pull, jaw_path[index, axis], mean_rate[axis], last_substep_s, substep_s)
         _keep_apart(contacts, masses.inverse_mass, state.offsets)
         _keep_rims_apart(contacts, masses, state.offsets)
         _keep_off_eyeballs(contacts, masses.rest, state.offsets)
+        _keep_off_tongue(contacts, masses.rest, state.offsets, jaw_path[index + 1], tongue_path[index + 1])
         _keep_off_teeth(contacts, masses.rest, state.offsets, jaw_path[index + 1])
-        # Velocities come from where the contacts left each point, so no contact bounces.
-        now, then, velocities = state.offsets.ravel(), before.ravel(), state.velocities.ravel()
-        for at in range(len(now)):
-            velocities[at] = (now[at] - then[at]) / substep_s
         for row in range(3):
             for column in range(4):
                 state.jaw_rate[row, column] = rate[row, column]
         last_substep_s = substep_s
-    fastest = 0.0
-    for speed in state.velocities.ravel():
-        fastest = max(fastest, abs(speed))
-    return fastest
+    now, then, moving = state.offsets.T.ravel(), state.before.T.ravel(), 0
+    for at in range(len(now)):
+        last_travel[at] = new_travel[at]
+        moving += abs(now[at] - then[at]) >= STILL_MM_PER_S * substep_s
+    return moving == 0
 
 
 @_compiled
 def _pull_springs(springs: Springs, offsets: Array, forces: Array) -> None:
     ends, spans, stiffness, fibre_stiffness, taut_length, toe_length = springs
-    forces.fill(0.0)
     for spring in range(len(ends)):
         a, b = ends[spring, 0], ends[spring, 1]
         dx, dy, dz = offsets[b, 0] - offsets[a, 0], offsets[b, 1] - offsets[a, 1], offsets[b, 2] - offsets[a, 2]
@@ -121,44 +136,42 @@ def _pull_springs(springs: Springs, offsets: Array, forces: Array) -> None:
 
 
 @_compiled
-def _move(
-    state: State,
-    masses: Masses,
-    forces: Array,
-    before: Array,
-    travel: Array,
-    newness: float,
-    jaw: Array,
-    jaw_rate: Array,
-    kick_s: float,
-    substep_s: float,
-) -> None:
-    offsets, velocities, last_travel, _ = state
-    rest, inverse_mass, hold, damping, jaw_share, normals, bone_stiffness, depth = masses
+def _meet_bone(state: State, masses: Masses, jaw: Array) -> None:
+    offsets, support, rest, normals = state.offsets, state.support, masses.rest, masses.bone_normal
+    along_x, along_y, along_z = _row(jaw[0]), _row(jaw[1]), _row(jaw[2])
     for at in range(len(rest)):
-        x, y, z, share = rest[at, 0], rest[at, 1], rest[at, 2], jaw_share[at]
-        bone, bone_velocity = _moved(jaw, x, y, z), _moved(jaw_rate, x, y, z)
-        slip = (offsets[at, 0] - share * bone[0], offsets[at, 1] - share * bone[1], offsets[at, 2] - share * bone[2])
-        sunk = -(slip[0] * normals[at, 0] + slip[1] * normals[at, 1] + slip[2] * normals[at, 2]) - depth
-        support = bone_stiffness[at] * max(sunk, 0.0)
-        drag = damping[at] * kick_s / 2
-        kept = 1 / (1 + drag)
-        for axis in range(3):
-            pull = last_travel[at, axis] + newness * (travel[at, axis] - last_travel[at, axis])
-            acceleration = forces[at, axis] * inverse_mass[at] + hold[at] * (pull - slip[axis])
-            acceleration += support * normals[at, axis] + damping[at] * share * bone_velocity[axis]
-            before[at, axis] = offsets[at, axis]
-            offsets[at, axis] += substep_s * kept * (velocities[at, axis] * (1 - drag) + kick_s * acceleration)
-            last_travel[at, axis] = travel[at, axis]
+        x, y, z, share = rest[at, 0], rest[at, 1], rest[at, 2], masses.jaw_share[at]
+        sunk = (share * _moved(along_x, x, y, z) - offsets[at, 0]) * normals[at, 0] - masses.depth
+        sunk += (share * _moved(along_y, x, y, z) - offsets[at, 1]) * normals[at, 1]
+        sunk += (share * _moved(along_z, x, y, z) - offsets[at, 2]) * normals[at, 2]
+        support[at] = masses.bone_stiffness[at] * max(sunk, 0.0)
 
 
 @_compiled
-def _moved(bone: Array, x: float, y: float, z: float) -> tuple[float, float, float]:
-    return (
-        bone[0, 0] * x + bone[0, 1] * y + bone[0, 2] * z + bone[0, 3],
-        bone[1, 0] * x + bone[1, 1] * y + bone[1, 2] * z + bone[1, 3],
-        bone[2, 0] * x + bone[2, 1] * y + bone[2, 2] * z + bone[2, 3],
-    )
+def _move(
+    state: State, masses: Masses, axis: int, pull: Array, jaw: Array, jaw_rate: Array, last_s: float, substep_s: float
+) -> None:
+    """Along one axis. With so few arrays in a loop, the compiler takes several vertices at a time."""
+    offsets, before, forces = state.offsets[:, axis], state.before[:, axis], state.forces[:, axis]
+    rest, inverse_mass, hold, damping, jaw_share, normals, _, _ = masses
+    bone, bone_rate, kick_s = _row(jaw), _row(jaw_rate), (last_s + substep_s) / 2
+    for at in range(len(rest)):
+        x, y, z, share, offset = rest[at, 0], rest[at, 1], rest[at, 2], jaw_share[at], offsets[at]
+        acceleration = forces[at] * inverse_mass[at] + hold[at] * (pull[at] + share * _moved(bone, x, y, z) - offset)
+        acceleration += state.support[at] * normals[at, axis] + damping[at] * share * _moved(bone_rate, x, y, z)
+        drag, velocity = damping[at] * kick_s / 2, (offset - before[at]) / last_s
+        offsets[at] = offset + substep_s * (velocity * (1 - drag) + kick_s * acceleration) / (1 + drag)
+        before[at], forces[at] = offset, 0.0
+
+
+@_compiled
+def _row(values: Array) -> tuple[float, float, float, float]:
+    return values[0], values[1], values[2], values[3]
+
+
+@_compiled
+def _moved(row: tuple[float, float, float, float], x: float, y: float, z: float) -> float:
+    return row[0] * x + row[1] * y + row[2] * z + row[3]
 
 
 @_compiled
@@ -217,16 +230,55 @@ def _keep_off_eyeballs(contacts: Contacts, rest: Array, offsets: Array) -> None:
 
 
 @_compiled
+def _keep_off_tongue(contacts: Contacts, rest: Array, offsets: Array, jaw: Array, out: float) -> None:
+    """The upper lip above it, the lower below and the corners beside. `out` is how far its tip has come forward."""
+    vertices, sections = contacts.tongue_vertices, contacts.tongue_sections
+    if out < 0.01 or not len(vertices):
+        return
+    ahead = sections[:, 0] + out * sections[:, 4]
+    for row in range(len(vertices)):
+        at, way, sign = vertices[row], contacts.tongue_sides[row, 0], contacts.tongue_sides[row, 1]
+        x, y, z = _on_jaw(jaw, rest[at, 0] + offsets[at, 0], rest[at, 1] + offsets[at, 1], rest[at, 2] + offsets[at, 2])
+        back = 0
+        while back < len(ahead) - 2 and ahead[back + 1] < z:
+            back += 1
+        share = min(max((z - ahead[back]) / (ahead[back + 1] - ahead[back]), 0.0), 1.0)
+        a, b = sections[back], sections[back + 1]
+        middle = a[1] + out * a[5] + share * (b[1] - a[1] + out * (b[5] - a[5]))
+        thickness, width = a[2] + share * (b[2] - a[2]), a[3] + share * (b[3] - a[3])
+        if sign < 0:  # a thick tongue flattens on the lower teeth
+            thickness = min(thickness, middle - contacts.tongue_bed[1])
+        # It gives way gradually past its sides and its tip, and as it goes in, so that a lip slides over it.
+        overlap = contacts.tongue_clearance[row]
+        overlap -= _TONGUE_BEVEL * (max(z - ahead[-1], 0.0) + max(_TONGUE_IN_MM - out, 0.0))
+        if way == 0:
+            overlap += width - sign * (x - contacts.tongue_bed[0])
+        else:
+            aside = max(abs(x - contacts.tongue_bed[0]) - _TONGUE_FLAT_SHARE * width, 0.0)
+            overlap += thickness - aside**2 / _TONGUE_EDGE_MM - sign * (y - middle)
+        if overlap > 0:
+            for axis in range(3):
+                offsets[at, axis] += sign * overlap * (jaw[axis, way] + (axis == way))
+
+
+@_compiled
+def _on_jaw(jaw: Array, x: float, y: float, z: float) -> tuple[float, float, float]:
+    """Where a point is in the jaw's own frame."""
+    x, y, z = x - jaw[0, 3], y - jaw[1, 3], z - jaw[2, 3]
+    return (
+        x + jaw[0, 0] * x + jaw[1, 0] * y + jaw[2, 0] * z,
+        y + jaw[0, 1] * x + jaw[1, 1] * y + jaw[2, 1] * z,
+        z + jaw[0, 2] * x + jaw[1, 2] * y + jaw[2, 2] * z,
+    )
+
+
+@_compiled
 def _keep_off_teeth(contacts: Contacts, rest: Array, offsets: Array, jaw: Array) -> None:
     vertices, least, arches, axis = contacts.lip_vertices, contacts.lip_clearance, contacts.arches, contacts.arch_axis
     for row in range(len(vertices)):
         at = vertices[row]
-        x, y, z = rest[at, 0] + offsets[at, 0], rest[at, 1] + offsets[at, 1], rest[at, 2] + offsets[at, 2]
-        # In the jaw's own frame first
-        x, y, z = x - jaw[0, 3], y - jaw[1, 3], z - jaw[2, 3]
-        across = x + jaw[0, 0] * x + jaw[1, 0] * y + jaw[2, 0] * z - axis[0]
-        height = y + jaw[0, 1] * x + jaw[1, 1] * y + jaw[2, 1] * z
-        ahead = z + jaw[0, 2] * x + jaw[1, 2] * y + jaw[2, 2] * z - axis[1]
+        x, y, z = _on_jaw(jaw, rest[at, 0] + offsets[at, 0], rest[at, 1] + offsets[at, 1], rest[at, 2] + offsets[at, 2])
+        across, height, ahead = x - axis[0], y, z - axis[1]
         clear, radius = clearance(arches, 1, across, height, ahead)
         if clear < least[row, 1]:
             x, z = across * (least[row, 1] - clear) / radius, ahead * (least[row, 1] - clear) / radius
@@ -264,9 +316,23 @@ def add_columns(starts: Array, rows: Array, values: Array, weights: Array, total
 
 
 @_compiled
-def swing_jaw(joint: Array, goal: Array, hinge: Array, rate: float, substep_s: float, count: int) -> Array:
-    """Moves `joint` (values, then speeds) towards `goal`, critically damped. Returns the bone's path."""
-    path = np.empty((count + 1, 3, 4))
+def close_lid(region: Array, share: Array, shut: Array, closure: float, total: Array) -> None:
+    for row, at in enumerate(region):
+        for axis in range(3):
+            total[at, axis] += closure * (shut[row, axis] - share[row] * total[at, axis])
+
+
+@_compiled
+def put_rows(values: Array, rows: Array, target: Array) -> None:
+    for row, at in enumerate(rows):
+        for axis in range(3):
+            target[at, axis] = values[row, axis]
+
+
+@_compiled
+def swing_jaw(joint: Array, goal: Array, hinge: Array, rate: float, substep_s: float, count: int) -> Paths:
+    """Moves `joint` (values, then speeds) towards `goal`, critically damped."""
+    path, tongue = np.empty((count + 1, 3, 4)), np.full(count + 1, joint[0, -1])
     decay = math.exp(-rate * substep_s)
     place_jaw(joint[0], hinge, path[0])
     for index in range(count):
@@ -276,7 +342,8 @@ def swing_jaw(joint: Array, goal: Array, hinge: Array, rate: float, substep_s: f
             joint[0, axis] = goal[axis] + (away + drift) * decay
             joint[1, axis] = (joint[1, axis] - rate * drift) * decay
         place_jaw(joint[0], hinge, path[index + 1])
-    return path
+        tongue[index + 1] = joint[0, -1]
+    return path, tongue
 
 
 @_compiled

@@ -7,14 +7,13 @@ from typing import Any
 import numpy as np
 
 from hefes_ros.avatar.geometry import Array
+from hefes_ros.avatar.skin.choice import DEFAULT_RIG
 from hefes_ros.avatar.skin.muscles import KINDS, Muscle
 from hefes_ros.avatar.skin.solver import Material
 from hefes_ros.base.errors import quoted, suggestion
-from hefes_ros.base.files import builtin_file
 from hefes_ros.base.yaml_file import Field, read_yaml
 from hefes_ros.facs.channels import STANDARD, Floats
 
-DEFAULT_RIG = builtin_file("rigs/muscles.yaml")
 MAX_MUSCLES = 500
 _LANDMARKS = ("inner_eye", "outer_eye", "mouth_corner", "upper_lip", "nose_tip", "chin")
 _REGIONS = ("skin", "upper_lip", "lower_lip", "off_lids")

@@ -71,7 +71,7 @@ class SpringMesh:
         bedding: Bedding | None = None,
         contacts: kernels.Contacts | None = None,
     ) -> None:
-        points, material, bedding = np.array(points, float, order="C"), material or Material(), bedding or Bedding()
+        points, material, bedding = np.array(points, float, order="F"), material or Material(), bedding or Bedding()
         firmness, fibres, jaw_share, on_bone = (
             np.full(len(points), values, float)
             for values in (bedding.firmness, bedding.fibres, bedding.jaw_share, bedding.on_bone)
@@ -88,7 +88,7 @@ class SpringMesh:
         self.springs = kernels.Springs(edges.astype(np.uint32), spans, stiffness, fibre_stiffness, taut, lengths / 4)
         # Firm tissue, such as a lid's edge, is critically damped: it must not swing past its mark.
         damping = 2 * np.sqrt(tie * firmness) * (1 + (material.damping - 1) / firmness)
-        normals = np.full(points.shape, bedding.bone_normals, float)
+        normals = np.full(points.shape, bedding.bone_normals, float, order="F")
         bone = tie * _BONE_FIRMNESS * on_bone
         self.masses = kernels.Masses(
             points, 1 / mass, tie * firmness, damping, jaw_share, normals, bone, float(material.depth)
@@ -104,23 +104,24 @@ class SpringMesh:
         return self._state.offsets
 
     def reset(self) -> None:
-        offsets, velocities, travel = np.zeros((3, *self.masses.rest.shape))
-        self._state = kernels.State(offsets, velocities, travel, np.zeros((3, 4)))
+        offsets, before, travel, forces = (np.zeros_like(self.masses.rest) for _ in range(4))
+        self._state = kernels.State(offsets, before, travel, np.zeros((3, 4)), forces, np.zeros(len(offsets)))
         self._last_substep_s = self.longest_substep_s
 
     def substeps(self, seconds: float) -> int:
         return math.ceil(seconds / self.longest_substep_s)
 
-    def step(self, travel: Array, seconds: float, jaw_path: Array | None = None) -> float:
-        """Returns the highest speed at the end, in mm/s.
+    def step(self, travel: Array, seconds: float, paths: kernels.Paths | None = None) -> bool:
+        """Returns whether the skin is still at the end.
 
-        `travel` is the load: how far it would move each vertex against its tie alone. `jaw_path` has the jaw's motion
-        at the start and after each substep, of which there must be `substeps(seconds)` or more.
+        `travel` is the load: how far it would move each vertex against its tie alone. `paths` must have
+        `substeps(seconds)` substeps or more.
         """
-        path = np.zeros((self.substeps(seconds) + 1, 3, 4)) if jaw_path is None else jaw_path
-        last_s, self._last_substep_s = self._last_substep_s, seconds / (len(path) - 1)
+        count, travel = self.substeps(seconds) + 1, np.asfortranarray(travel, float)
+        jaw, tongue = paths or (np.zeros((count, 3, 4)), np.zeros(count))
+        last_s, self._last_substep_s = self._last_substep_s, seconds / (len(jaw) - 1)
         return kernels.advance(
-            self._state, self.springs, self.masses, self.contacts, travel, path, self._last_substep_s, last_s
+            self._state, self.springs, self.masses, self.contacts, travel, jaw, tongue, self._last_substep_s, last_s
         )
 
 
