@@ -3,8 +3,11 @@
 import argparse
 import os
 import platform
+import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from ctypes.util import find_library
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -32,7 +35,20 @@ _NEEDED = (
     "std_srvs.srv",
     "trajectory_msgs.msg",
 )
-_EXTRAS = {"avatar": ("open3d", "PIL"), "plot": ("matplotlib",)}
+EXTRAS = {  # the package that brings each module
+    "avatar": {"open3d": "open3d", "PIL": "pillow"} | ({"meshopt": "meshopt"} if sys.version_info >= (3, 11) else {}),
+    "mocap": {"c3d": "c3d"},
+    "piper": {"piper": "piper-tts", "onnx": "onnx", "huggingface_hub": "huggingface_hub"},
+    "plot": {"matplotlib": "matplotlib"},
+    "skin": {"numba": "numba"},
+    "studio": {"aiohttp": "aiohttp", "nicegui": "nicegui"},
+}
+_PROGRAMS = {
+    "espeak-ng": ("the default voice", "espeak-ng"),
+    "aplay": ("sound", "alsa-utils"),
+    "ffmpeg": ("videos", "ffmpeg"),
+}
+_DRAWING_LIBRARIES = ("EGL", "GL", "gomp", "usb-1.0")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -69,11 +85,29 @@ def _install() -> _Findings:
     if not missing:
         ros = os.environ.get("ROS_DISTRO") or "from pip"
         yield _OK, f"Python {platform.python_version()}, ROS 2 {ros}, the messages and the libraries"
-    for extra, modules in _EXTRAS.items():
-        if not all(map(find_spec, modules)):
-            yield _NOTE, f"the '{extra}' extra is not installed; the robot does not need it"
+    yield from _optional_parts()
     keep_local_by_default()
     yield _NOTE, describe_reach()
+
+
+def _optional_parts() -> _Findings:
+    """The robot needs none of them."""
+    lacking = {
+        extra: [package for module, package in packages.items() if not find_spec(module)]
+        for extra, packages in EXTRAS.items()
+    }
+    if installed := [extra for extra, packages in lacking.items() if not packages]:
+        yield _OK, f"optional extras: {', '.join(installed)}"
+    for extra, packages in lacking.items():
+        if packages:
+            yield _NOTE, f"the optional '{extra}' extra needs: pip install {' '.join(packages)}"
+    if not lacking["avatar"] and not all(map(find_library, _DRAWING_LIBRARIES)):
+        from hefes_ros.avatar.libraries import INSTALL_SYSTEM_LIBRARIES
+
+        yield _WARNING, f"the avatar cannot be drawn without: {INSTALL_SYSTEM_LIBRARIES}"
+    for program, (purpose, package) in _PROGRAMS.items():
+        if not shutil.which(program):
+            yield _NOTE, f"for {purpose}: sudo apt install {package}"
 
 
 def _machine() -> _Findings:

@@ -2,7 +2,10 @@
 
 import csv
 import json
+import re
 import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,6 +13,7 @@ import serial
 from support.graph import HEFES, hefes, wait_until
 from support.robot import EXAMPLE, calibration_of, example, small_head, write_calibration
 
+from hefes_ros.cli import doctor
 from hefes_ros.cli.main import main
 from hefes_ros.robot.calibration_file import read_calibration
 from hefes_ros.robot.drivers import DRIVERS
@@ -159,6 +163,23 @@ def test_doctor(run, head, tmp_path):
         status, output = run("doctor", path, *options)
         assert (status, cause in output) == (1, True)
     assert not boards.log()
+
+
+def test_doctor_knows_every_extra_and_its_packages():
+    project = (Path(__file__).parents[2] / "pyproject.toml").read_text()
+    extras = pytest.importorskip("tomllib").loads(project)["project"]["optional-dependencies"]
+    for extra in extras.keys() - {"all", "dev"}:
+        packages = {re.match(r"[\w-]+", each)[0].removesuffix("-cpu") for each in extras[extra]} - {"hefes_ros"}
+        assert set(doctor.EXTRAS[extra].values()) == packages
+
+
+def test_doctor_says_how_to_get_what_is_missing(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "piper", None)
+    monkeypatch.setenv("PATH", "")
+    status, output = run("doctor")
+    assert status == 0
+    assert "'piper' extra needs: pip install piper-tts" in output
+    assert "for sound: sudo apt install alsa-utils" in output
 
 
 def test_doctor_lists_a_missing_bus_servo(run, tmp_path):

@@ -46,11 +46,18 @@ def mixed_head():
         }
         if drivers.DRIVERS[_BOARDS[board]["driver"]].positions[1] < 2500:
             servo |= {key: round(servo[key] * 0.4) for key in ("min", "max", "neutral", "speed", "acceleration")}
+            servo["curves"] = _scaled(servo["curves"], 0.4)
         if name in ("jaw", "chin", "sneer_left", "neck_nod"):
             servo["release_after"] = 0.5
         content["servos"][name] = servo
     content["servos"]["smile_left"]["speed"] = 800
     return calibration_of(content)
+
+
+def _scaled(curve, factor):
+    if isinstance(curve, dict):
+        return {key: _scaled(value, factor) for key, value in curve.items()}
+    return curve if isinstance(curve, str) else curve * factor
 
 
 @dataclass
