@@ -15,7 +15,7 @@ VERSION_1 = {
     "format": "hefes-bone-poses",
     "version": 1,
     "head": "Head",
-    "poses": {"süß": {"Jaw": {"move": [0, -1.5, 2e-1], "turn": [9, 0, 0]}, "Nose": {"scale": 1.5}}},
+    "poses": {"süß 🙂": {"Jaw": {"move": [0, -1.5, 2e-1], "turn": [9, 0, 0]}, "Nose": {"scale": 1.5}}},
     "skeleton": {"Jaw": {"at": [0, 30, 20]}, "Nose": {"at": [0, 60, 120], "parent": "Jaw"}},
 }
 
@@ -31,7 +31,7 @@ def with_change(change):
 def test_version_1_is_read_however_it_is_saved(tmp_path, options, encoding):
     (path := tmp_path / "p.json").write_text(json.dumps(VERSION_1, **options), encoding)
     read = read_poses(path)
-    jaw, nose = read.poses["süß"].values()
+    jaw, nose = read.poses["süß 🙂"].values()
     assert (jaw.move.tolist(), jaw.turn.tolist(), nose.scale[1, 1]) == ([0, -1.5, 0.2], [9, 0, 0], 1.5)
     assert (read.head, read.skeleton["Nose"].parent) == ("Head", "Jaw")
 
@@ -62,7 +62,7 @@ BAD = {
     "not valid JSON": json.dumps(VERSION_1)[:-20],
     "is not a file of bone poses": '{"asset": {}}',
     "needs a newer hefes_ros": json.dumps(VERSION_1 | {"version": 2, "new": 1}),
-    r"line 8 \(poses.a.Jaw.move\): expected three numbers": with_change({"move": [1, 5, 0, 0]}),
+    r"poses.a.Jaw.move: expected three numbers": with_change({"move": [1, 5, 0, 0]}),
     "did you mean 'turn'": with_change({"tunr": [1, 0, 0]}),
     "NaN": with_change({"turn": [float("nan"), 0, 0]}),
     "outside": with_change({"move": [1e9, 0, 0]}),

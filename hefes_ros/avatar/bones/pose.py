@@ -6,6 +6,7 @@ Millimetres and degrees; x to the face's left, y up, z forward. No program's ide
 import re
 import warnings
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -18,6 +19,7 @@ MOST_MOVE_MM, MOST_TURN_DEG, MOST_SCALE = 1000.0, 360.0, 100.0
 _PREFIX = re.compile(r"^.*[:|]|^bip\d+(?=.*[a-z])")
 
 
+@lru_cache(maxsize=4096)
 def bone_key(name: str) -> str:
     """The same for `Bip01 MJaw`, `Bip02_MJaw`, `rig:mjaw` and `MJaw`."""
     return re.sub(r"[\s_.-]+", "", _PREFIX.sub("", name[-200:].strip().casefold()))

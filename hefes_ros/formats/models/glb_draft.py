@@ -40,10 +40,11 @@ class Part:
     def _turns(self, moves: Array) -> Array:
         """Without these, other programs would light the moved skin as if it were at rest."""
         turns = np.zeros_like(moves)
-        if len(touched := np.flatnonzero(moves.any(axis=1)[self.triangles].any(axis=1))):
+        is_moved = np.asarray(moves.any(axis=1))
+        if len(touched := np.flatnonzero(is_moved[self.triangles].any(axis=1))):
             groups, members, areas, sums = self._smoothing
             change = members[:, touched] @ (_areas(self.points + moves, self.triangles[touched]) - areas[touched])
-            rows = np.flatnonzero(change.any(axis=1)[groups])
+            rows = np.flatnonzero(np.asarray(change.any(axis=1))[groups])
             before = sums[groups[rows]]
             side = np.sign((before * np.asarray(self.normals)[rows]).sum(axis=1, keepdims=True))
             found = side * (unit(before + change[groups[rows]]) - unit(before))

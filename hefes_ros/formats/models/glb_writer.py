@@ -24,9 +24,10 @@ class GlbWriter:
         """Returns the accessor of a row per element. Floats are stored in 32 bits."""
         values = values.reshape(len(values), -1).astype("<f4" if values.dtype.kind == "f" else values.dtype)
         entry = {"componentType": _CODES[values.dtype], "type": _TYPES[values.shape[1]], "count": len(values)}
-        entry |= {"min": values.min(axis=0).tolist(), "max": values.max(axis=0).tolist()}
+        columns = np.ascontiguousarray(values.T)  # NumPy is far quicker along long rows
+        entry |= {"min": columns.min(axis=1).tolist(), "max": columns.max(axis=1).tolist()}
         if is_sparse:
-            rows = np.flatnonzero(values.any(axis=1)) if values.any() else np.zeros(1, int)
+            rows = np.flatnonzero(columns.any(axis=0)) if values.any() else np.zeros(1, int)
             rows = rows.astype("<u2" if len(values) < 1 << 16 else "<u4")
             indices = {"bufferView": self._view(rows), "componentType": _CODES[rows.dtype]}
             entry["sparse"] = {
