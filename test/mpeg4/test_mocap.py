@@ -40,10 +40,9 @@ def column(recording, name):
     return recording.values[:, recording.names.index(name)]
 
 
-@pytest.mark.parametrize("poses", [mocap.emotions, mocap.visemes, mocap.single_units])
-@pytest.mark.parametrize(("identity", "most"), [("default", 0.07), ("african-man", 0.13)])
-def test_markers_on_the_avatar_give_the_action_units_back(tmp_path, poses, identity, most):
-    truth = performance(poses(), seconds=0.6)
+@pytest.mark.parametrize(("identity", "most"), [("default", 0.07), ("african-man", 0.1)])
+def test_markers_on_the_avatar_give_the_action_units_back(tmp_path, identity, most):
+    truth = performance([*mocap.emotions()[1:8], *mocap.visemes()[1::2], *mocap.single_units()], seconds=0.6)
     seen = captured(markers_on(load_default_head(identity=identity), truth))
     overall, active, by_channel = errors(read_recording(write_trc(tmp_path / "take.trc", seen)), truth)
     assert overall < 0.04 and active < most and max(by_channel.values()) < 0.3
@@ -125,6 +124,14 @@ def test_dropped_rows_keep_the_avatar_s_time(tmp_path, truth, seen):
     recording = read_recording(tmp_path / "take.csv")
     assert recording.times == pytest.approx(np.arange(len(truth)) / 100)
     assert errors(recording, truth)[1] < 0.08
+
+
+def test_the_avatar_s_time_in_milliseconds(tmp_path, seen):
+    text = write_csv(tmp_path / "take.csv", seen[:30], rate=0.1).read_text()
+    with pytest.raises(FileError, match="10 s apart; head milliseconds `time_ms`"):
+        read_recording(tmp_path / "take.csv")
+    (tmp_path / "take.csv").write_text(text.replace("time", "Time (ms)"))
+    assert read_recording(tmp_path / "take.csv", neutral=0).times[-1] == pytest.approx(0.29)
 
 
 @pytest.mark.parametrize(

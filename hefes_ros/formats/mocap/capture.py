@@ -24,6 +24,7 @@ _HEAD_ANGLES = ("head_yaw", "head_pitch", "head_roll")
 _HEAD_COLUMNS = [STANDARD.index[name] for name in _HEAD_ANGLES]
 _NOT_SKIN = ("3.5", "3.6", "7.1")  # the pupils and the spine
 _MISPLACED_MM = 30.0
+_FITTED_RATE = 50  # smoothed markers hold nothing quicker, so poses between such frames are interpolated
 _BLOCK = 8192
 
 
@@ -37,7 +38,8 @@ def read(file: MarkerFile, reading: Reading) -> FapRecording:
     positions -= neutral
     positions *= gains
     fit = FaceFit(markers, neutral, gains)
-    poses, faps, nudges = _fitted(fit, positions.reshape(len(positions), -1), seen, reading)
+    stride = max(int(min(take.rate / _FITTED_RATE, take.rate * settings.smoothing / 5)), 1)
+    poses, faps, nudges = _fitted(fit, positions.reshape(len(positions), -1), seen, stride, reading)
     poses[:, _HEAD_COLUMNS] = take.head_angles(nudges, upright)
     faps[:, [FAP_INDEX[name] for name in _HEAD_ANGLES]] = poses[:, _HEAD_COLUMNS] / ANGLE_UNIT_RAD
 
@@ -169,7 +171,9 @@ def _check_seen(path: Path, names: Sequence[str], is_seen: ArrayLike, where: str
         raise FileError(path, f"the marker {quoted(names[int(np.argmin(is_seen))])} is not seen {where}")
 
 
-def _fitted(fit: FaceFit, readings: np.ndarray, seen: Mask, reading: Reading) -> tuple[Floats, Floats, Floats]:
+def _fitted(
+    fit: FaceFit, readings: np.ndarray, seen: Mask, stride: int, reading: Reading
+) -> tuple[Floats, Floats, Floats]:
     """Poses, FAPs and the head's small turns. Frames that lack the same markers are fitted together."""
     poses, nudges = np.full((len(seen), len(STANDARD)), np.nan), np.full((len(seen), 3), np.nan)
     faps = np.zeros((len(seen), len(FAPS)))
@@ -185,7 +189,10 @@ def _fitted(fit: FaceFit, readings: np.ndarray, seen: Mask, reading: Reading) ->
     for kind, rows in usable:
         inverse = fit.inverse(kind, misfit)
         for block in np.array_split(rows, len(rows) // _BLOCK + 1):
-            found = inverse.poses(own := readings[block].astype(float))
+            own = readings[block].astype(float)
+            breaks = np.diff(block, prepend=-2, append=-2) != 1
+            fitted = (block % stride == 0) | breaks[:-1] | breaks[1:]
+            found = np.column_stack([np.interp(block, block[fitted], each) for each in inverse.poses(own[fitted]).T])
             nudges[block], remainder = fit.remainder(own, found, kind)
             faps[block], poses[block] = fit.faps(found, remainder), np.where(inverse.shown, found, np.nan)
     return poses, faps, nudges

@@ -21,7 +21,8 @@ _AXIS = re.compile(r"([xyz])\d*")
 _NAME_AND_AXIS = re.compile(r"(.+?)[\s_.:-]*([xyz])\s*(?:[(\[]\w{1,12}[)\]])?", re.IGNORECASE)
 _TIME = re.compile(r"(?:time(?:stamp)?s?|t|seconds)[(\[]?(s|sec|seconds|ms|)[)\]]?")
 _FRAME = re.compile(r"frames?(?:#|no\.?|number|index)?")
-_UNITS = {"", "mm", "cm", "m", "s"}
+_NUMBER = re.compile(r"[+-]?[.,]?\d")
+_LEAST_RATE = 2.0
 _RATE_KEYS = ("datarate", "exportframerate", "frequency", "trajectories")  # TRC, Motive, Qualisys, Vicon
 
 Marker = tuple[str, tuple[int, ...]]  # its name and its three columns
@@ -58,7 +59,9 @@ class MarkerTable:
         if frame_key:
             frames = np.rint(self._rising(rows, frame_key) - rows[frame_key][0])
         if time_key and len(rows) > 1 and not reading.fps:
-            times = self._rising(rows, time_key, may_stall=bool(frame_key)) / (1000 if "ms" in time_key[4:] else 1)
+            times = self._rising(rows, time_key, may_stall=bool(frame_key)) / (
+                1000 if time_key.rstrip(")]").endswith("ms") else 1
+            )
             if not frame_key:
                 steps = np.diff(times)
                 usual = steps[steps < 1.6 * np.median(steps)].mean()
@@ -67,7 +70,9 @@ class MarkerTable:
                 measured = frames[-1] / span
                 # A span that is off by the rounding of one time still means the stated, or a whole, rate.
                 near = (each for each in (rate, round(measured)) if each and abs(frames[-1] / each - span) < 0.006)
-                rate = next(near, measured)
+                if (rate := next(near, measured)) < _LEAST_RATE:
+                    cause = f"its frames are {1 / rate:g} s apart; head milliseconds `time_ms`, or give --fps"
+                    raise FileError(self.path, cause)
         if not (rate := reading.fps or rate or (len(rows) == 1)):
             raise FileError(self.path, "has no `time` column and states no rate; give it with --fps")
         return float(rate), frames
@@ -93,10 +98,14 @@ def recognised(path: Path, head: bytes) -> MarkerTable | None:
     tables = possible_tables(path, head)
     for table in tables:
         above = _rows_above(table)
-        names_row = next((row for row in above if "name" in map(fold, row[:2])), above[-1] if above else [])
+        naming = [row for row in reversed(above) if len(_under_names(table, row)) >= _LEAST_MARKERS]
+        names_row = next((row for row in naming if "name" in map(fold, row[:2])), naming[0] if naming else [])
         markers = _under_names(table, names_row) or _by_own_names(table)
         if len(markers) >= _LEAST_MARKERS:
             return MarkerTable(path, _renamed(table, tables, markers, names_row), markers, above)
+        if sum(key in ("x", "y", "z") for key in table.keys) >= 3 * _LEAST_MARKERS:
+            cause = "has columns of markers, but not as X, Y, Z with each marker's name above its X"
+            raise FileError(path, cause, f"line {len(table.title) + 1}")
     return None
 
 
@@ -132,7 +141,7 @@ def _renamed(table: Table, later: Iterator[Table], markers: Sequence[Marker], na
         for column, axis in zip(columns, "XYZ", strict=True):
             names[column] = f"{name} {axis} ({column + 1})"
     for row in later:
-        if not set(row.keys) <= _UNITS:
+        if any(_NUMBER.match(cell) for cell in row.names):
             named = max(at for at, name in enumerate(names) if name) + 1
             names = (names + [""] * len(row.names))[: max(named, len(row.names))]
             break
