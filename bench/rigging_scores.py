@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import numpy as np
 from scipy.spatial import cKDTree
 
 from hefes_ros.avatar.moving_skin import MovingSkin
@@ -31,7 +32,8 @@ def explained(folder: Path, skin: str) -> dict[str, float]:
     rows = cKDTree(rigged.skin.points).query(rigged.frame.place(mesh.points[:_FACE_VERTICES]))[1]
     moving, scores = MovingSkin(rigged.head, skin), {}
     for name, (channel, *shapes) in _SHAPES.items():
-        theirs = sum(mesh.model.meshes[0].shapes[shape]()[:_FACE_VERTICES] for shape in shapes) * rigged.frame.scale
+        offsets = np.sum([mesh.model.meshes[0].shapes[shape]() for shape in shapes], axis=0)
+        theirs = offsets[:_FACE_VERTICES] * rigged.frame.scale
         misfit = 1e3 * moving.settle({channel: 1.0})[rows] - theirs
         scores[name] = float(1 - (misfit**2).sum() / (theirs**2).sum())
     return scores

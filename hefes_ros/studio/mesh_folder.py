@@ -38,7 +38,7 @@ def open_job(given: Path, out: Path | None = None, within: Path | None = None) -
     from hefes_ros.formats.heads import is_mapping_file
     from hefes_ros.formats.rigging_file import mapping_of, open_rigging, resumed
 
-    out = out or (given if is_mapping_file(given) else given.resolve().parent / f"{given.stem}.yaml")
+    out = out or (given if is_mapping_file(given) else given.parent / f"{given.stem or given.resolve().name}.yaml")
     _check_within(within, given, out)
     saved = None if is_mapping_file(given) else resumed(given, out)
     mapping = saved or mapping_of(given)

@@ -160,6 +160,18 @@ def test_a_click_on_the_wrong_lip_is_moved_across(own, rig_own):
     check_smile_blink_and_jaw(rigged.head, "blendshape")
 
 
+def test_a_click_on_the_eyeball_is_moved_to_the_lid(tmp_path):
+    points, triangles = own_skin()
+    speck = points[OWN_POINTS["3.1"]] + [(0, -0.6, -0.3), (1, -2, -1), (-1, -2, -1)]
+    file = write_obj(tmp_path / "eye.obj", np.r_[points, speck], np.r_[triangles, [len(points) + np.arange(3)]])
+    mesh = open_rigging(mapping_of(file)).mesh
+    assert np.linalg.norm(points[completed(mesh, KEYS | {"3.1": len(points)})["3.1"]] - speck[0]) < 1
+
+
+def test_the_key_points_alone_smile_and_blink(rig_own):
+    check_smile_blink_and_jaw(rig_own(KEYS).head, "blendshape")
+
+
 def test_a_partial_set_shows_what_it_can_and_names_the_rest(rig_own):
     rigged = rig_own({name: vertex for name, vertex in OWN_POINTS.items() if name not in REGIONS["brows"]})
     assert {"AU1L", "AU2R", "AU4L"} <= set(missing_channels(rigged.choice))

@@ -21,7 +21,7 @@ from hefes_ros.avatar.rigging.bare import BareMesh
 from hefes_ros.avatar.rigging.channels import choose_channels, missing_channels
 from hefes_ros.avatar.rigging.followers import Followers
 from hefes_ros.avatar.rigging.influence import REACHES, Skin
-from hefes_ros.avatar.rigging.motion import LIDS, Mover
+from hefes_ros.avatar.rigging.motion import LIDS, WITH_AREAS, Mover
 from hefes_ros.avatar.rigging.openings import OUTLINES, TITLES, Opening, cut_open, middles, trace
 from hefes_ros.avatar.rigging.picks import Picks
 from hefes_ros.avatar.rigging.proposal import LOWER_LIP, UPPER_LIP, Frame, completed, frame_of
@@ -79,6 +79,7 @@ def rig_head(mesh: BareMesh, picks: Picks, mapping: HeadMapping, progress: Progr
     areas = {
         name: cKDTree(placed[np.r_[area, picks.points[name]]]).query(solid.points, distance_upper_bound=0.1)[0] < 0.1
         for name, area in picks.areas.items()
+        if name in WITH_AREAS
     }
     skin = Skin(solid.points, solid.triangles, at, areas, openings, joined)
     solid, choice = _shaped(solid, skin, picks, eyes, mapping)
@@ -94,7 +95,7 @@ def rig_head(mesh: BareMesh, picks: Picks, mapping: HeadMapping, progress: Progr
 def _opened(
     solid: Solid, at: dict[str, int], picks: Picks, notes: list[str]
 ) -> tuple[Solid, dict[str, Opening], list[str]]:
-    """With lips and lids that can part, and those that are bare holes. Points on a slit's lower edge are moved to it."""
+    """With lips and lids that can part, and those that are bare holes. `at` is kept true of a slit's lower edge."""
     openings, holes, count = {}, [], len(solid.triangles)
     for name in (name for name in OUTLINES if middles(name) <= picks.points.keys()):
         traced = trace(solid, at, name)

@@ -120,7 +120,7 @@ class Skin:
 
     @cached_property
     def _teeth(self) -> tuple[Array, Array]:
-        """Of teeth and gums that are of one piece with the skin: how much each vertex is theirs, and the lower row's."""
+        """Of teeth that are of one piece with the skin: how much each vertex is theirs, and the lower row's."""
         rooted = np.zeros(len(self.points))
         if not self.has_joined_teeth:
             return rooted, rooted

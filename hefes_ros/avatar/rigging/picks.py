@@ -32,8 +32,8 @@ def point_named(written: str) -> str:
 def read_picks(sections: Mapping[str, Field], vertex_count: int, topology: str) -> Picks:
     if "topology" in sections and sections["topology"].text().strip().casefold() != topology:
         raise sections["topology"].error(
-            "the model's vertices or triangles are not those that the points were picked on; pick them again, "
-            "or remove this line if the vertices have kept their numbers"
+            "the model's vertices or triangles are not those that the points were picked on; "
+            "move this file away and pick them again, or remove this line if the vertices have kept their numbers"
         )
     points = {name: entry.integer(0, vertex_count - 1) for name, entry in _by_point(sections.get("points")).items()}
     areas = {}

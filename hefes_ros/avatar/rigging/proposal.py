@@ -18,6 +18,7 @@ UPPER_LIP, LOWER_LIP = with_twins("2.2", "2.6", "8.1", "8.5"), with_twins("2.3",
 _INNER_LIPS = with_twins("2.2", "2.3", "2.4", "2.6", "2.8")
 _LIDS = {"3.5": ("3.1", "3.3"), "3.6": ("3.2", "3.4")}
 _LEAST_SPREAD_MM, _MOST_MISFIT_MM = 7.0, 25.0
+_SLIP_MM = 7.0
 _UPRIGHT_COSINE = np.cos(np.radians(20))
 
 
@@ -64,7 +65,7 @@ def with_pupils(places: Mapping[str, Array]) -> dict[str, Array]:
 
 
 def completed(mesh: BareMesh, picked: Mapping[str, int]) -> dict[str, int]:
-    return on_own_lips(mesh, propose(mesh, picked) | dict(picked))
+    return corrected(mesh, propose(mesh, picked) | dict(picked))
 
 
 def units_of(mesh: BareMesh, picked: Mapping[str, int]) -> dict[str, float]:
@@ -73,23 +74,26 @@ def units_of(mesh: BareMesh, picked: Mapping[str, int]) -> dict[str, float]:
     return fapus(with_pupils({name: turn @ mesh.points[vertex] for name, vertex in picked.items()}))
 
 
-def on_own_lips(mesh: BareMesh, picked: Mapping[str, int]) -> dict[str, int]:
-    """On a shut mouth, a click easily lands on the wrong lip. Such points are moved across."""
-    points, corrected = frame_of(mesh, picked).place(mesh.points), dict(picked)
-    if not (doubted := picked.keys() & set(_INNER_LIPS) & {*UPPER_LIP, *LOWER_LIP}):
-        return corrected
-    skin = np.flatnonzero(mesh.pieces == mesh.pieces[mesh.first_copy[picked[min(doubted)]]])
+def corrected(mesh: BareMesh, picked: Mapping[str, int]) -> dict[str, int]:
+    """A click easily lands on the eyeball for a lid, or on the wrong one of two shut lips. Such points are moved."""
+    frame, moved = frame_of(mesh, picked), dict(picked)
+    points, names = frame.place(mesh.points), [name for name in picked if name not in OFF_SKIN]
+    pieces = mesh.pieces[mesh.first_copy[[picked[name] for name in names]]]
+    skin = np.flatnonzero(mesh.pieces == (face := np.bincount(pieces).argmax()))
+    for name in (name for name, piece in zip(names, pieces, strict=True) if piece != face):
+        if (away := np.linalg.norm(points[skin] - points[picked[name]], axis=1)).min() < _SLIP_MM:
+            moved[name] = int(skin[away.argmin()])
     ends = [skin[np.linalg.norm(points[skin] - REFERENCE[name], axis=1).argmin()] for name in ("9.3", "2.1")]
-    from_nose, from_chin = dijkstra(mesh.graph, indices=ends).clip(0, 1e30) * frame_of(mesh, picked).scale
+    from_nose, from_chin = dijkstra(mesh.graph, indices=ends).clip(0, 1e30) * frame.scale
     lowness = from_nose - from_chin
-    for name in doubted:
-        vertex = mesh.first_copy[picked[name]]
+    for name in picked.keys() & set(_INNER_LIPS) & {*UPPER_LIP, *LOWER_LIP}:
+        vertex = mesh.first_copy[moved[name]]
         away = np.linalg.norm(points[skin] - points[vertex], axis=1)
         # Along the skin, lowness changes by two millimetres in one at most. Across the mouth it leaps.
         leap = (lowness[skin] - lowness[vertex]) * (1 if name in LOWER_LIP else -1) - 3 * away
-        if (is_across := (leap > 5) & (away < 7)).any():
-            corrected[name] = int(skin[is_across][away[is_across].argmin()])
-    return corrected
+        if (is_across := (leap > 5) & (away < _SLIP_MM)).any():
+            moved[name] = int(skin[is_across][away[is_across].argmin()])
+    return moved
 
 
 def propose(mesh: BareMesh, picked: Mapping[str, int]) -> dict[str, int]:
@@ -97,7 +101,7 @@ def propose(mesh: BareMesh, picked: Mapping[str, int]) -> dict[str, int]:
     if not (wanted := [name for name in USED_POINTS if name not in picked]):
         return {}
     points = frame_of(mesh, picked).place(mesh.points)
-    known = {name: mesh.first_copy[at] for name, at in on_own_lips(mesh, picked).items() if name not in OFF_SKIN}
+    known = {name: mesh.first_copy[at] for name, at in corrected(mesh, picked).items() if name not in OFF_SKIN}
     usual = np.array([REFERENCE[name] for name in known])
     bend = RBFInterpolator(usual, points[list(known.values())] - usual, kernel="linear", smoothing=0.01)
     skin = np.flatnonzero(np.isin(mesh.pieces, mesh.pieces[list(known.values())]))

@@ -25,9 +25,9 @@ export function drawGuide(canvas, catalogue, listed, selected) {
   disc(context, spot(selected), 10, `${theme.accent}55`);
   disc(context, spot(selected), 5, theme.accent);
   context.fillStyle = theme.muted;
-  context.fillText("its right", 8, height - 8);
+  context.fillText("its right", 8, 15);
   context.textAlign = "right";
-  context.fillText("its left", width - 8, height - 8);
+  context.fillText("its left", width - 8, 15);
 }
 
 export function disc(context, [x, y], radius, colour) {

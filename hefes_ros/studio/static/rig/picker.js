@@ -38,7 +38,7 @@ export function picker(work, onNewPoint) {
     const eyes = EYES.every((name) => name in points) && surface.bounds(EYES.map((name) => points[name]));
     if (eyes && eyes.size[0] > 0.01) {
       const [[x, y, z], [width]] = [eyes.middle, eyes.size];
-      return view.frame({ middle: [x, y - 0.25 * width, z], size: [1.7 * width, 2.1 * width] });
+      return view.frame({ middle: [x, y - 0.32 * width, z], size: [1.7 * width, 2.2 * width] });
     }
     const { size } = surface.bounds(surface.shown);
     const top = surface.shown.filter((vertex) => surface.points[3 * vertex + 1] > 0.35 * size[1]);

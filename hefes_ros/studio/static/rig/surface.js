@@ -22,6 +22,7 @@ export class Surface {
     [this.#across, this.#centre, this.#size] = [axes[0], middle, Math.max(...size)];
     for (let i = 0; i < points.length; i++) points[i] = (points[i] - middle[i % 3]) / this.#size;
     this.normals = this.#normals();
+    this.middle = this.#mostSymmetric([0, -middle[0] / this.#size, this.shown.reduce((sum, vertex) => sum + points[3 * vertex], 0) / this.shown.length]);
   }
 
   place = (vertex) => [...this.points.subarray(3 * vertex, 3 * vertex + 3)];
@@ -48,6 +49,16 @@ export class Surface {
       if (away < least) [nearest, least] = [other, away];
     }
     return nearest;
+  }
+
+  // Of these places for the mirror, the one where vertices have the best twins. Hair or a pose may make a mesh lopsided.
+  #mostSymmetric(xs) {
+    const sample = this.shown.filter((_, index) => index % Math.ceil(this.shown.length / 31) === 0);
+    const misfits = xs.map((middle) => sample.reduce((sum, vertex) => {
+      const [[x, y, z], [u, v, w]] = [this.place(vertex), this.place(this.twinOf(vertex, middle))];
+      return sum + Math.sqrt(Math.hypot(x + u - 2 * middle, y - v, z - w));
+    }, 0));
+    return xs[misfits.indexOf(Math.min(...misfits))];
   }
 
   #normals() {

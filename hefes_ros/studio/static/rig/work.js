@@ -36,7 +36,7 @@ export class Work extends EventTarget {
     const [{ points, proposed }, { catalogue }] = [this.value, this.facts];
     const central = Object.keys(points).filter((name) => catalogue[name].mirror === name && catalogue[name].used && !proposed.includes(name));
     const xs = central.map((name) => this.surface.place(points[name])[0]).sort((a, b) => a - b);
-    return xs.length > 2 ? xs[xs.length >> 1] : 0;
+    return xs.length > 2 ? xs[xs.length >> 1] : this.surface.middle;
   }
 
   ask = (route, body = {}) => call(`rig/${route}`, { name: this.name, topology: this.facts.topology, ...body });
