@@ -47,6 +47,7 @@ def _inspect(arguments: argparse.Namespace) -> None:
         if arguments.copy.exists():
             raise FileError(arguments.copy, "exists already")
         write_atomically(arguments.copy, protocol.content)
+        print(f"wrote {arguments.copy}; edit it, then: hefes experiment {shlex.quote(str(arguments.copy))} --check")
     else:
         for code in arguments.schedule:
             if code not in protocol.participants:

@@ -39,6 +39,7 @@ def summary(protocol: Protocol) -> str:
             f"Beside the stimuli, the face shows {' and '.join(design.admit) or 'nothing'}.",
             "",
             aligned([("phase", "trials", "presenters", "order", "pace", "questions"), *phases]),
+            *(f"Note: no phase has {each}." for each in protocol.unused),
             *(
                 f"Note: {phase.name} is exactly balanced in groups of a multiple of {cycle}, and {name} has {size}."
                 for phase in design.phases

@@ -54,6 +54,7 @@ class Protocol:
     stage: Stage
     timelines: Mapping[str, Timeline]  # by digest
     timeline_files: Mapping[str, Path]
+    unused: tuple[str, ...]  # the questions and stimuli that it defines and no phase has
 
 
 def find_protocol(name: str) -> Path:
@@ -97,7 +98,14 @@ def read_protocol(path: Path, stage: Stage) -> Protocol:
         words=tuple(sorted((key, read_text(field)) for key, field in words.items())),
     )
     title = read_text(fields["title"], 200) if "title" in fields else "Experiment"
-    return Protocol(path, content, title, participants, design, stage, stimuli.timelines, stimuli.timeline_files)
+    asked = {question.name for phase in phases for question in phase.questions}
+    shown = {stimulus.name for phase in phases for stimulus in phase.stimuli}
+    unused = (
+        *(f"the question {quoted(name)}" for name in questions if name not in asked),
+        *(f"the stimulus {quoted(name)}" for name in stimuli.names if name not in shown),
+    )
+    timelines = stimuli.timelines, stimuli.timeline_files
+    return Protocol(path, content, title, participants, design, stage, *timelines, unused)
 
 
 def _participants(field: Field) -> dict[str, Participant]:

@@ -28,6 +28,7 @@ class StimulusReader:
         self.timelines: dict[str, Timeline] = {}
         self.timeline_files: dict[str, Path] = {}
         entries = unique_entries(definitions, MAX_STIMULI) if definitions else {}
+        self.names = list(entries)
         self._defined = {main_name(name): self._define(name, field) for name, field in entries.items()}
 
     def named(self, field: Field) -> Stimulus:

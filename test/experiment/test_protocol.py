@@ -1,6 +1,7 @@
 """Protocols and their schedules."""
 
 import hashlib
+import re
 from collections import Counter
 from itertools import pairwise
 from pathlib import Path
@@ -129,6 +130,13 @@ def test_checking_starts_and_writes_nothing_and_warns_of_imbalance(tmp_path):
     assert "and a has" not in result.stdout
     assert "exists already" in hefes("experiment", "paper", "--copy", path).stderr
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_checking_names_what_no_phase_uses(tmp_path):
+    head = HEAD + "stimuli: {grin: {expression: 12}, Half smile: {expression: 12B}}"
+    path = protocol_file(tmp_path, "presenters: robot, stimuli: half_smile, ask: [strength, COPY]", head)
+    unused = ["the question 'which'", "the question 'quick'", "the stimulus 'grin'"]
+    assert re.findall(r"no phase has (.*)\.", hefes("experiment", path, "--check").stdout) == unused
 
 
 def test_the_manuals_example_and_every_shipped_protocol_are_valid(tmp_path):

@@ -125,3 +125,13 @@ def test_names_from_an_edited_table_stay_text(results, tmp_path):
     printed = hefes("report", saved(rows, tmp_path / "trials.csv"))
     assert (printed.returncode, "\x1b" in printed.stdout) == (0, False)
     assert ",'=cmd" in (tmp_path / "report-1/recognition.csv").read_text()
+
+
+def test_a_rating_plot_spans_the_scale_however_wide_the_intervals(results):
+    pytest.importorskip("matplotlib")
+    from hefes_ros.experiment.report.plots import bar_plots
+
+    rows = tables.ratings([answer for answer in read_answers([results]) if answer.participant in ("S01", "S02")])
+    assert max(row.high for row in rows) > 5
+    ((_, figure),) = bar_plots(rows, "")
+    assert figure.axes[0].get_ylim() == pytest.approx((-2, 2), abs=0.5)

@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
 
 from hefes_ros.experiment.protocol import PRESENTERS
 from hefes_ros.experiment.report.tables import ALL, Confusion, Rating, Recognition, grouped
@@ -48,6 +49,10 @@ def bar_plots(rows: Sequence[Recognition] | Sequence[Rating], caveat: str) -> It
             panel.set_ylabel("correct, %" if is_share else "mean rating")
             if is_share:
                 panel.set(ylim=(0, 112), yticks=range(0, 101, 25))
+            else:  # a few participants' interval can be many times as long as the scale
+                ends = [end for row in own if isinstance(row, Rating) for end in (row.scale_lowest, row.scale_highest)]
+                panel.set_ylim(min(ends) - 0.3, max(ends) + 0.3)
+                panel.yaxis.set_major_locator(MaxNLocator(integer=True))
         handles = [Patch(color=_COLOURS[name], label=name.replace("_", " ")) for name in presenters]
         panels[-1].set_xlabel("whiskers: 95% interval", fontsize=8, color="0.35", loc="right")
         panels[0].legend(handles=handles, loc="lower right", bbox_to_anchor=(1, 1), ncol=4, frameon=False, borderpad=0)

@@ -1,5 +1,6 @@
 """The report's tables. Only valid trials outside practice count."""
 
+import re
 import statistics
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
@@ -46,6 +47,8 @@ class Rating(NamedTuple):
     mean: float
     low: float | None
     high: float | None
+    scale_lowest: float
+    scale_highest: float
 
 
 class Confusion(NamedTuple):
@@ -94,7 +97,10 @@ def ratings(answers: Sequence[Answer]) -> list[Rating]:
         people = grouped(cell, lambda answer: answer.participant).values()
         means = [statistics.fmean(answer.rating or 0.0 for answer in own) for own in people]
         low, high = (None if end is None else round(end, 2) for end in mean_interval(means))
-        rows.append(Rating(*key, len(people), len(cell), round(statistics.fmean(means), 2), low, high))
+        steps = [float(step) for step in cell[0].options if re.fullmatch(r"-?\d{1,3}", step)]
+        steps += [answer.rating or 0.0 for answer in cell]  # an edited table may lack the options
+        mean = round(statistics.fmean(means), 2)
+        rows.append(Rating(*key, len(people), len(cell), mean, low, high, min(steps), max(steps)))
     return rows
 
 
