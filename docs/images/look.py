@@ -1,5 +1,6 @@
 """Draws look.jpg beside this file, in Chromium: `PYTHONPATH=test python docs/images/look.py`."""
 
+from itertools import groupby
 from pathlib import Path
 
 from faces import EMOTIONS, captioned
@@ -26,10 +27,13 @@ ROWS = [
 ]
 
 
-def photograph(browser, name, pose, shift, query):
-    with serving(name) as address, browser.new_page(viewport={"width": 720, "height": 900}) as page:
-        page.goto(f"{address}?painter=webgl{query}")
-        return Image.fromarray(camera(page)(pose)).crop((140 + shift, 200, 580 + shift, 740))
+def photographs(browser, row, query):
+    for name, shots in groupby(row, key=lambda shot: shot[1]):
+        with serving(name) as address, browser.new_page(viewport={"width": 720, "height": 900}) as page:
+            page.goto(f"{address}?painter=webgl{query}")
+            picture = camera(page)
+            for *_, pose, shift in shots:
+                yield Image.fromarray(picture(pose)).crop((140 + shift, 200, 580 + shift, 740))
 
 
 if __name__ == "__main__":
@@ -38,5 +42,5 @@ if __name__ == "__main__":
         for row in ROWS:
             for kind, query in (("simple", "&look=simple"), ("full", "")):
                 captions += [f"{caption}: {kind}" for caption, *_ in row]
-                pictures += [photograph(browser, *shot, query) for _, *shot in row]
+                pictures += photographs(browser, row, query)
     captioned(captions, pictures, 6, 310, (0, 0, 440, 540), 17).save(FOLDER / "look.jpg", quality=86, optimize=True)

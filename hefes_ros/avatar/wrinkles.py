@@ -23,6 +23,9 @@ _SHARPEST_TURN = np.cos(0.12)  # in a step
 _SHORTEST = 9.0
 _STIFFNESS = 2.5  # a fold carries on along itself, by this many times its width squared
 _HOLLOW = 2.2  # the reach within which a furrow's walls shade its floor
+_FOLD_BENDING = 0.04  # the compression that it costs to swerve by a millimetre in a row
+_FOLD_SMOOTHING = 4.0
+_FOLD_FOOT = 6.0  # from the crest towards the lips
 _ROUNDING = 0.35  # of a furrow's floor
 
 
@@ -34,7 +37,7 @@ class Region:
     between: tuple[str, str]  # landmarks: it is an ellipse on either side, measured from the middle of these
     offset: tuple[float, float]
     radii: tuple[float, float]
-    spacing: float
+    spacing: float | None  # None: thick skin, which makes one fold on each side
     width: float
     depth: float  # at a compression of 1
     lean: float = 0.0  # how far its middle moves outwards for each millimetre down
@@ -48,7 +51,7 @@ REGIONS = {
     "frown": Region(("AU4",), ("inner_brow", "inner_brow"), (-9.5, 0), (7, 16), 9.0, 1.5, 2.2, -0.12, 1.0),
     "crow's feet": Region(("AU6", "AU7"), ("outer_brow", "cheek"), (11, 3), (19, 13), 3.6, 0.8, 0.9),
     "nose": Region(("AU9",), ("inner_brow", "nostril"), (-9, 3), (14, 17), 4.6, 1.1, 2.0),
-    "nasolabial": Region(_RAISERS, ("nostril", "mouth_corner"), (7, 0), (9, 30), 22, 2.3, 5, 0.38, 1.4, 1.4),
+    "nasolabial": Region(_RAISERS, ("nostril", "mouth_corner"), (10, -2), (21, 28), None, 2.3, 5, deepest=1.4),
 }
 UNITS = tuple(dict.fromkeys(name for region in REGIONS.values() for name in region.units))
 
@@ -70,13 +73,12 @@ def bake_wrinkles(head: Head, settle: Callable[[Pose], Array]) -> Array:
         zone, field = _zone(region, marks), sum(strains[name].field for name in region.units)
         slant = np.sign(chart_grid(CHART_SIDE)[..., 0]) * region.lean - 1j
         field = field + region.grain * np.abs(field) * (slant / np.abs(slant)) ** 2
-        for line in trace_furrows(field, free * zone, region.spacing):
+        room = free * zone
+        for line in trace_furrows(field, room, region.spacing) if region.spacing else trace_folds(field, room):
             # No furrow is ruled: each wanders a little, and is deeper here than there.
             wander, unevenness = 5 * gaussian_filter1d(random.normal(size=(2, len(line))), 7, mode="wrap")
-            drawn = line + 0.04 * min(region.spacing, 7.0) * np.tanh(wander)[:, None] * _tangents(line)[:, ::-1] * (
-                1,
-                -1,
-            )
+            sway = 0.04 * min(region.spacing or np.inf, 7.0) * np.tanh(wander)
+            drawn = line + sway[:, None] * _tangents(line)[:, ::-1] * (1, -1)
             from_end = _STEP * np.minimum(np.arange(len(line)), np.arange(len(line))[::-1])
             share = (
                 sample(free * ramp(0.0, 0.6, zone), line)
@@ -118,6 +120,28 @@ def trace_furrows(field: Array, zone: Array, spacing: float) -> Iterator[Array]:
         urge[distances < 0.95 * spacing] = 0.0
         room.flat[distances < 0.55 * spacing] = 0.0
         yield line
+
+
+def trace_folds(field: Array, zone: Array) -> Iterator[Array]:
+    """On each side, one line down the face: the cheek bulges where it is most compressed, and folds at its foot."""
+    grid, compression = chart_grid(CHART_SIDE), np.abs(field) * ramp(0.0, 0.5, zone)
+    u, v = grid[0, :, 0], grid[:, 0, 1]
+    bending = _FOLD_BENDING * (u[:, None] - u) ** 2
+    for side in (u > 0, u < 0):
+        rows = np.flatnonzero((compression * side).max(axis=1) > _BUCKLES_AT)
+        if len(rows) < _SHORTEST:
+            continue
+        # Row by row, the path to each cell that has relieved the most compression for the least swerving
+        rows, relief, parents = np.arange(rows[0], rows[-1] + 1), np.zeros(len(u)), []
+        for row in rows:
+            parents.append((relief - bending).argmax(axis=1))
+            relief = (relief - bending).max(axis=1) + compression[row] * side
+        columns = [relief.argmax()]
+        for parent in parents[:0:-1]:
+            columns.append(parent[columns[-1]])
+        heights = np.arange(v[rows[0]], v[rows[-1]], _STEP)
+        crest = gaussian_filter1d(u[columns[::-1]], _FOLD_SMOOTHING, mode="nearest")
+        yield np.column_stack([np.interp(heights, v[rows], crest - np.sign(crest) * _FOLD_FOOT), heights])
 
 
 def _follow(field: Array, room: Array, place: Array, heading: complex) -> list[Array]:

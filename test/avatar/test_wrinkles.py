@@ -14,7 +14,7 @@ from scipy.spatial.transform import Rotation
 from hefes_ros.avatar import wrinkles_cache
 from hefes_ros.avatar.geometry import sheets
 from hefes_ros.avatar.moving_skin import MovingSkin
-from hefes_ros.avatar.wrinkles import MAP_SIZE, UNITS, bake_wrinkles, trace_furrows
+from hefes_ros.avatar.wrinkles import MAP_SIZE, UNITS, bake_wrinkles, trace_folds, trace_furrows
 from hefes_ros.avatar.wrinkles_strain import CHART_SIDE, Strain, chart_grid, on_chart, principal_compression
 
 GRID = chart_grid(MAP_SIZE)
@@ -72,6 +72,16 @@ def test_a_squeezed_sheet_folds_across_the_squeeze_at_its_spacing_and_a_stretche
     assert not list(trace_furrows(Strain(rest, rolled(-0.2)[0], triangles).field, zone, 8.0))
 
 
+@pytest.mark.parametrize("slant", [-0.3, 0.0, 0.6])
+def test_a_fold_runs_beside_the_greatest_compression_at_any_slant(slant):
+    u, v = np.moveaxis(chart_grid(CHART_SIDE), -1, 0)
+    field = 0.3j * np.exp(-(((np.abs(u) - 40 - slant * v) / 8) ** 2))
+    left, right = trace_folds(field, 1.0 * (np.abs(v) < 30))
+    assert np.ptp(left[:, 1]) > 55 and right * (-1, 1) == approx(left, abs=1.1)
+    assert left[10:-10, 0] == approx(40 - 6 + slant * left[10:-10, 1], abs=1.0)
+    assert not list(trace_folds(0.1 * field, np.ones_like(u)))
+
+
 @pytest.mark.parametrize("name", ["AU1", "AU2", "AU4", "AU6", "AU12"])
 def test_the_heads_furrows_lie_in_compressed_skin_and_run_across_the_compression(head, baked, name):
     settle, maps = baked
@@ -90,8 +100,24 @@ def test_the_heads_furrows_lie_in_compressed_skin_and_run_across_the_compression
         amounts.append(amount)
         agreements.append(abs(squeeze @ slopes[cell]) / np.linalg.norm(squeeze) / steepness[cell])
     assert np.percentile(amounts, 10) > 0.04
-    # The nasolabial fold is also held to its grain.
-    assert np.median(agreements) > np.cos(np.radians(45 if name == "AU12" else 20))
+    if name != "AU12":  # the nasolabial fold follows the compression's crest, which is not square to its direction
+        assert np.median(agreements) > np.cos(np.radians(20))
+
+
+@pytest.mark.parametrize("baked", ["physical"], indirect=True)
+def test_the_muscles_smile_shortens_the_skin_across_the_nasolabial_fold(head, baked):
+    settle, maps = baked
+    rest, moved = (1e3 * head.vertices({}, settle(pose))[head.span(0)] for pose in ({}, {"AU12": 1.0}))
+    depths = maps["AU12"][:, MAP_SIZE // 2 :, 2]
+    rows = np.flatnonzero(depths.max(axis=1) > 0.6 * depths.max())
+    fold = GRID[rows, MAP_SIZE // 2 + depths[rows].argmax(axis=1)]
+    assert np.ptp(fold[:, 1]) > 15
+    along = (fold[-1] - fold[0]) / np.linalg.norm(fold[-1] - fold[0])
+    chart, across = cKDTree(on_chart(rest)), 4 * along[::-1] * (1, -1)
+    near = [chart.query(fold + side * across, 4)[1] for side in (-1, 1)]
+    inner, outer = (each[np.arange(len(fold)), rest[each, 2].argmax(axis=1)] for each in near)
+    before, after = (np.linalg.norm(points[inner] - points[outer], axis=1) for points in (rest, moved))
+    assert np.median(after / before) < 0.96
 
 
 def test_each_wrinkle_is_where_a_face_has_it(baked):

@@ -16,7 +16,7 @@ _compiled = njit(cache=True, fastmath=True, nogil=True, error_model="numpy")
 _BEVEL = 1.5  # how fast a row of teeth gives way past its biting edge, so that a lip slides over it
 _CONTACT_PASSES = 3
 STILL_MM_PER_S = 0.2
-_TONGUE_BEVEL, _TONGUE_EDGE_MM, _TONGUE_IN_MM, _TONGUE_FLAT_SHARE = 2.0, 5.0, 8.0, 0.9
+_TONGUE_BEVEL, _TONGUE_EDGE_MM, _TONGUE_IN_MM, _TONGUE_FLAT_SHARE = 2.0, 5.0, 8.0, 0.75
 Paths = tuple[Array, Array]  # at the start and after each substep: the jaw's motion, and how far the tongue is out
 
 

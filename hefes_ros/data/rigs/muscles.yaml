@@ -286,4 +286,4 @@ muscles:
   masseter:
     swelling: {source: [-3, -63, -33], centre: [52.2, -61.4, -25.5], zone: [38, 33, 44], push: 4.3}
   genioglossus:
-    jaw: {tongue: 28}
+    jaw: {tongue: 35}

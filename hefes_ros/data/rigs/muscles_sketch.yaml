@@ -208,4 +208,4 @@ muscles:
   masseter:
     swelling: {source: [25, -62, -28], centre: [54, -62, -25], zone: [32, 32, 42], push: 4.5}
   genioglossus:
-    jaw: {tongue: 28}
+    jaw: {tongue: 35}
