@@ -47,7 +47,8 @@ def fit_envelope(
     times, values, names = _frames(recording, names, start, end)
     rests = resting(recording.values[:, [recording.names.index(name) for name in names]])
     phases = _best_phases(times, values, rests)
-    change = np.abs(np.subtract(*_levels(phases, times, values, rests)))
+    below, peaks = _levels(phases, times, values, rests)
+    change = np.abs(peaks - below) * (np.abs(peaks) >= LEAST_CHANGE)  # what only lets go belongs to another movement
     if change.max() < LEAST_CHANGE:
         raise HefesError(f"no channel comes and goes by {LEAST_CHANGE:g} or more between {start:g} and {end:g} s")
     kept = np.flatnonzero(change >= max(LEAST_CHANGE, _LEAST_SHARE * change.max()))

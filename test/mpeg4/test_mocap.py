@@ -126,9 +126,12 @@ def test_dropped_rows_keep_the_avatar_s_time(tmp_path, truth, seen):
     assert errors(recording, truth)[1] < 0.08
 
 
-def test_the_avatar_s_time_in_milliseconds(tmp_path, seen):
+def test_the_avatar_s_time_in_milliseconds_and_a_lost_column(tmp_path, seen):
     text = write_csv(tmp_path / "take.csv", seen[:30], rate=0.1).read_text()
     with pytest.raises(FileError, match="10 s apart; head milliseconds `time_ms`"):
+        read_recording(tmp_path / "take.csv")
+    (tmp_path / "take.csv").write_text(text.replace("nose_tip_z", "remark"))
+    with pytest.raises(FileError, match="lacks one of the x, y and z columns of 'nose_tip'"):
         read_recording(tmp_path / "take.csv")
     (tmp_path / "take.csv").write_text(text.replace("time", "Time (ms)"))
     assert read_recording(tmp_path / "take.csv", neutral=0).times[-1] == pytest.approx(0.29)

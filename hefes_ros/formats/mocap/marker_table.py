@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from hefes_ros.base.errors import FileError, HefesError
+from hefes_ros.base.errors import FileError, HefesError, quoted
 from hefes_ros.base.numbers import parse_number
 from hefes_ros.facs.channels import Floats, fold
 from hefes_ros.formats.frames import Reading
@@ -127,9 +127,12 @@ def _by_own_names(table: Table) -> list[Marker]:
     for column, text in enumerate(table.names):
         if len(text) < 200 and (parts := _NAME_AND_AXIS.fullmatch(text)):
             if (axes := found.setdefault(parts[1].casefold(), (parts[1], {}))[1]).get(parts[2].lower()) is not None:
-                raise FileError(table.path, f"has the column {parts[0]!r} twice")
+                raise FileError(table.path, f"has the column {quoted(parts[0])} twice")
             axes[parts[2].lower()] = column
-    return [(name, tuple(axes[axis] for axis in "xyz")) for name, axes in found.values() if len(axes) == 3]
+    markers = [(name, tuple(axes[axis] for axis in "xyz")) for name, axes in found.values() if len(axes) == 3]
+    if len(markers) >= _LEAST_MARKERS and (flat := [name for name, axes in found.values() if len(axes) == 2]):
+        raise FileError(table.path, f"lacks one of the x, y and z columns of {quoted(flat[0])}")
+    return markers
 
 
 def _renamed(table: Table, later: Iterator[Table], markers: Sequence[Marker], names_row: Sequence[str]) -> Table:
