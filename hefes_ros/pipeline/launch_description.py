@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from launch import LaunchContext, LaunchDescription
-from launch.actions import DeclareLaunchArgument, LogInfo, OpaqueFunction, Shutdown
+from launch.actions import DeclareLaunchArgument, GroupAction, LogInfo, OpaqueFunction, Shutdown
 from launch_ros.actions import Node
 
 from hefes_ros.base.discovery import describe_reach, keep_local_by_default
@@ -35,7 +35,8 @@ def describe(name: str) -> LaunchDescription:
         DeclareLaunchArgument(key, default_value=default.lstrip("/"), description=description)
         for key, (default, description) in arguments_of(name).items()
     ]
-    return LaunchDescription([*declarations, OpaqueFunction(function=start)])
+    # The group keeps our defaults, such as `namespace`, from the launch files that a robot includes after this one.
+    return LaunchDescription([GroupAction([*declarations, OpaqueFunction(function=start)])])
 
 
 def _process(nodes: list[str], namespace: str, parameters: Path, restarts: RestartPolicy) -> Node:
