@@ -144,11 +144,12 @@ def _shaped(solid: Solid, skin: Skin, picks: Picks, eyes: list[Eye], mapping: He
         for side, name in enumerate(LIDS)
         if name in skin.openings
     }
-    mover, shapes = Mover(skin, centres), []
+    mover, shapes, is_moving = Mover(skin, centres), [], np.zeros(len(is_skin), bool)
     for name, _ in uses:
         offsets = followers.with_them(*mover.offsets(faps[name]), mover.goals(faps[name]).get("6.1", np.zeros(3)))
         shapes.append(sparse.csr_matrix((offsets * (np.abs(offsets) > _LEAST_MOVE_MM)).astype(np.float32)))
-        check_moving(len(uses), int(np.count_nonzero(shapes[-1].getnnz(axis=1))))
+        is_moving |= shapes[-1].getnnz(axis=1) > 0
+        check_moving(len(uses), int(is_moving.sum()))
     return replace(solid, rig=rig, shapes=shapes), choice
 
 

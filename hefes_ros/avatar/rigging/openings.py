@@ -52,11 +52,11 @@ def middles(name: str) -> set[str]:
 
 def trace(solid: Solid, at: Mapping[str, int], name: str) -> Opening:
     graph = graph_of(solid.points, solid.triangles).tocoo()
-    rows = [[at[point] for point in row] for row in OUTLINES[name]]
+    rows = [list(dict.fromkeys(at[point] for point in row)) for row in OUTLINES[name]]  # a coarse mesh shares some
     halfway, paths = (solid.points[graph.row] + solid.points[graph.col]) / 2, list[Array]()
     for stops in rows:
         through = solid.points[stops]
-        if (np.diff(through[:, 0]) <= 0).any():
+        if len(stops) < 3 or (np.diff(through[:, 0]) <= 0).any():
             order = ", ".join(OUTLINES[name][len(paths)])
             raise HefesError(f"the points {order} must follow one another from the face's right to its left")
         curve = PchipInterpolator(through[:, 0], through)(halfway[:, 0].clip(through[0, 0], through[-1, 0]))
