@@ -1,11 +1,9 @@
 """What `hefes bones` and `hefes shapes` share: both write an avatar again, as GLB."""
 
 import argparse
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-from hefes_ros.base.errors import FileError, HefesError
+from hefes_ros.base.errors import FileError
 from hefes_ros.base.files import check_output
 
 
@@ -30,14 +28,3 @@ def check_folders(*folders: Path) -> None:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-@contextmanager
-def about(path: Path) -> Iterator[None]:
-    """Gives this file's name to an error that has none."""
-    try:
-        yield
-    except FileError:
-        raise
-    except HefesError as error:
-        raise FileError(path, str(error)) from None

@@ -11,8 +11,9 @@ from hefes_ros.avatar.bones.pose import PoseSet
 from hefes_ros.avatar.imported.mixer import Shapes
 from hefes_ros.base.errors import FileError, HefesError, quoted, suggestion
 from hefes_ros.base.files import MEGABYTE, check_output, write_atomically
-from hefes_ros.cli.avatar_options import about, check_folders, check_glb_output, counted
+from hefes_ros.cli.avatar_options import check_folders, check_glb_output, counted
 from hefes_ros.formats.bone_poses import read_poses
+from hefes_ros.formats.heads import blaming
 from hefes_ros.formats.models.avatar_file import AvatarFile
 
 MAX_AVATARS, MAX_ENTRIES = 5_000, 200_000
@@ -59,7 +60,7 @@ def _poses(arguments: argparse.Namespace) -> PoseSet:
 def _write(poses: PoseSet, source: Path, out: Path, textures: list[Path], arguments: argparse.Namespace) -> list[str]:
     """Returns a summary, and then notes."""
     avatar = AvatarFile(source)
-    with about(source), avatar.reading.at("skeleton"):
+    with blaming(source), avatar.reading.at("skeleton"):
         face, own = find_face_bones(avatar.model, arguments.head_bone, poses.head), Shapes(avatar.model)
         carried, may_go = poses.carried_to(face.skeleton).poses, avatar.model.stand_ins
         kept = [

@@ -20,12 +20,13 @@ from hefes_ros.avatar.imported.mixer import Mixer, Shapes
 from hefes_ros.avatar.imported.model import Model
 from hefes_ros.base.errors import FileError, HefesError, quoted, suggestion
 from hefes_ros.base.numbers import parse_number
-from hefes_ros.cli.avatar_options import about, counted
+from hefes_ros.cli.avatar_options import counted
 from hefes_ros.cli.pose_options import open_library
 from hefes_ros.facs.channels import STANDARD
 from hefes_ros.facs.expression import resolve
 from hefes_ros.facs.shape_names import shape_key
 from hefes_ros.formats.bone_poses import checked_name, read_poses, write_poses
+from hefes_ros.formats.heads import blaming
 from hefes_ros.formats.models.avatar_file import AvatarFile
 from hefes_ros.formats.models.gltf_frames import animation_names, go_to_frame
 
@@ -35,7 +36,7 @@ _DEFORMER = re.compile(r"^(?:blendShape\d*|h_expressions)\.(?=.)")
 
 
 def _list(arguments: argparse.Namespace) -> None:
-    with about(arguments.avatar):
+    with blaming(arguments.avatar):
         face = find_face_bones(AvatarFile(arguments.avatar).model, arguments.head_bone)
     print(f"{arguments.avatar}: {counted(len(face.names), 'facial bone')} below {quoted(face.head)}")
     depths = {-1: -1}
@@ -56,7 +57,7 @@ def _set(arguments: argparse.Namespace) -> None:
     for option, most in (("move", limits.MOST_MOVE_MM), ("turn", limits.MOST_TURN_DEG), ("scale", limits.MOST_SCALE)):
         seen = set()
         for written, *numbers in getattr(arguments, option):
-            with about(arguments.avatar):
+            with blaming(arguments.avatar):
                 bone = book.face.named(written)
             values = np.array([parse_number(number) for number in numbers])
             if bone in seen or np.abs(values).max() > most:
@@ -75,7 +76,7 @@ def _take(arguments: argparse.Namespace) -> None:
     wants_frame = bool(arguments.animation) or arguments.time is not None
     if wants_frame and not copy.gltf:
         raise FileError(arguments.copy, "only glTF's animations are read; export it as GLB, or on the frame you want")
-    with about(arguments.copy):
+    with blaming(arguments.copy):
         pose = {} if wants_frame else take_pose(book.face, book.model.bones, copy.model.bones)
         with copy.reading.at("animations"):
             is_animated = copy.gltf is not None and bool(animation_names(copy.gltf))
@@ -134,7 +135,7 @@ def _wanted(model: Model, arguments: argparse.Namespace) -> Iterator[tuple[str, 
                 raise FileError(arguments.avatar, cause) from None
             yield name, shapes.offsets(by_key[shape_key(source)])
         else:
-            with about(arguments.avatar):
+            with blaming(arguments.avatar):
                 offsets = mixer().to_model(mixer().mix(pose))
             yield name, offsets
 
@@ -149,7 +150,7 @@ class _PoseBook:
         target = self._path.resolve()  # as it will be written
         self._saved = read_poses(self._path if self._path.exists() else target) if _has_content(target) else PoseSet()
         self.model = AvatarFile(arguments.avatar).model
-        with about(arguments.avatar):
+        with blaming(arguments.avatar):
             self.face: FaceBones = find_face_bones(self.model, arguments.head_bone, self._saved.head)
             self._saved.carried_to(self.face.skeleton)
         self._new: dict[str, BonePose] = {}

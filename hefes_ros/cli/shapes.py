@@ -13,10 +13,10 @@ from hefes_ros.avatar.geometry import Array
 from hefes_ros.avatar.libraries import require_avatar
 from hefes_ros.base.errors import quoted
 from hefes_ros.base.files import MEGABYTE, write_atomically
-from hefes_ros.cli.avatar_options import about, add_glb_options, check_glb_output, counted
+from hefes_ros.cli.avatar_options import add_glb_options, check_glb_output, counted
 from hefes_ros.cli.head import HEAD_HELP, load_with_progress
 from hefes_ros.facs.shape_sets import SETS
-from hefes_ros.formats.heads import identity_named
+from hefes_ros.formats.heads import blaming, identity_named, is_mapping_file
 
 if TYPE_CHECKING:
     from hefes_ros.avatar.imported.full_set import Made
@@ -43,7 +43,7 @@ def run(arguments: argparse.Namespace) -> None:
     avatar, mapping = _open(arguments.head)
     check_glb_output(arguments.out, arguments, mapping.model)
     groups, report = list(dict.fromkeys(arguments.sets or SETS)), []
-    with about(mapping.model):
+    with blaming(mapping.model):
         full_set = FullSet(avatar.model, mapping)
 
         def new_shapes() -> Iterator[tuple[str, Array, bool]]:
@@ -71,12 +71,13 @@ def _open(name: str) -> tuple["AvatarFile", "HeadMapping"]:
     from hefes_ros.formats.models.avatar_file import AvatarFile
     from hefes_ros.formats.models.export import export_head
 
-    path = Path(name).expanduser() if name.startswith("~/") else Path(name)
-    if identity_named(name) or not path.exists():  # the loader knows what to say of a name that is neither
-        path = Path(identity_named(name) or name)
-        return AvatarFile(path, export_head(load_with_progress(name))), HeadMapping(path)
-    mapping = read_mapping(path) if path.suffix.lower() in (".yaml", ".yml") and path.is_file() else HeadMapping(path)
-    return AvatarFile(mapping.model), mapping
+    path = Path(name).expanduser() if name.startswith("~/") else Path(name or "default")
+    is_file = not identity_named(name) and path.exists()  # the loader knows what to say of a name that is neither
+    mapping = read_mapping(path) if is_file and is_mapping_file(path) else HeadMapping(path)
+    if is_file and "points" not in mapping.rigging:
+        return AvatarFile(mapping.model), mapping
+    # These have their shapes only once they are built.
+    return AvatarFile(mapping.model, export_head(load_with_progress(name))), HeadMapping(mapping.model)
 
 
 def _to_metres(avatar: "AvatarFile", mapping: "HeadMapping", to_face: Array) -> Array:

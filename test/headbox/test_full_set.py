@@ -103,6 +103,14 @@ def test_a_head_keeps_its_own_shapes_and_is_told_of_the_rest(tmp_path, space, ca
     rigs.check_with_khronos("out.glb")
 
 
+@pytest.mark.xfail(strict=True, reason="read_shapes does not yet pass over Model.stand_ins")
+def test_the_displays_go_on_using_the_head_s_own_shapes(tmp_path):
+    jaw = toy.SHAPES["jawOpen"]
+    before = toy.saved(tmp_path, rigs.gltf(shapes={"AU26": 0.5 * jaw, "AU27": jaw}))
+    assert run("shapes", "out.glb", "--head", before) == 0
+    assert load_head("out.glb").rig.shapes == load_head(before).rig.shapes
+
+
 def test_a_mapping_file_is_no_longer_needed_afterwards(tmp_path):
     toy.saved(tmp_path, rigs.gltf(shapes={"Grin": toy.SHAPES["mouthSmileLeft"] + toy.SHAPES["mouthSmileRight"]}))
     Path("map.yaml").write_text("version: 1\nmodel: head.gltf\nchannels: {AU12: {Grin: 0.5}}\n")

@@ -67,6 +67,7 @@ BAD = {
     "NaN": with_change({"turn": [float("nan"), 0, 0]}),
     "outside": with_change({"move": [1e9, 0, 0]}),
     "same bone": json.dumps(VERSION_1 | {"poses": {"a": {"Jaw": {}, "jaw": {}}}}),
+    "same bone as 'é'": json.dumps(VERSION_1 | {"poses": {"a": {"é": {}, "e\u0301": {}}}}),
     "given twice": '{"format": "hefes-bone-poses", "version": 1, "poses": {"a": {}, "a": {}}}',
     "nesting": "[" * 100_000,
     "500,000 values": "[" + "0," * 1_000_000 + "0]",

@@ -4,6 +4,7 @@ Millimetres and degrees; x to the face's left, y up, z forward. No program's ide
 """
 
 import re
+import unicodedata
 import warnings
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -22,7 +23,7 @@ _PREFIX = re.compile(r"^.*[:|]|^bip\d+(?=.*[a-z])")
 @lru_cache(maxsize=4096)
 def bone_key(name: str) -> str:
     """The same for `Bip01 MJaw`, `Bip02_MJaw`, `rig:mjaw` and `MJaw`."""
-    return re.sub(r"[\s_.-]+", "", _PREFIX.sub("", name[-200:].strip().casefold()))
+    return re.sub(r"[\s_.-]+", "", _PREFIX.sub("", unicodedata.normalize("NFC", name[-200:]).strip().casefold()))
 
 
 @dataclass(frozen=True)
