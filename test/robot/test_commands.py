@@ -205,3 +205,10 @@ def test_emulate_serves_any_program(graph):
         assert port.read_until(b"\r").startswith(b"SSC32")
     emulator.wait_for_output('{"positions": {"jaw": 1600.0}}')
     assert emulator.stop() == 0
+
+
+@pytest.mark.parametrize("count", [11, 12])
+def test_check_warns_of_a_full_uno(run, tmp_path, count):
+    servos = {f"s{pin}": {"output": pin, "min": 1000, "max": 2000, "neutral": 1500} for pin in range(2, 2 + count)}
+    path = write_calibration(tmp_path / "head.yaml", {"boards": {"uno": {"driver": "firmata"}}, "servos": servos})
+    assert ("up to 11 servos" in " ".join(run("calibrate", "check", path)[1].split())) == (count == 12)
