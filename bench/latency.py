@@ -7,12 +7,10 @@ import os
 import select
 import subprocess
 import sys
-import tempfile
 import time
 import tty
 from collections.abc import Callable
 from contextlib import ExitStack
-from pathlib import Path
 
 import numpy as np
 import rclpy
@@ -20,6 +18,7 @@ import yaml
 from rclpy.executors import SingleThreadedExecutor
 from support.graph import Graph, wait_until
 
+from bench._running import scratch_graph
 from bench.report import Figure
 from hefes_ros import msg
 from hefes_ros.base.files import config_file
@@ -41,9 +40,7 @@ rclpy.spin(node)
 
 def measure() -> list[Figure]:
     with ExitStack() as cleanup:
-        folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
-        os.environ.update(XDG_DATA_HOME=str(folder), XDG_STATE_HOME=str(folder))
-        graph = cleanup.enter_context(Graph(folder, quiet=True))
+        graph = cleanup.enter_context(scratch_graph())
         paths = _through_the_face(graph, cleanup), _two_bare_hops(graph, cleanup)
         rng, times_ms = np.random.default_rng(0), np.zeros((TRIALS + 20, 2))
         for trial, row in enumerate(times_ms):
@@ -52,8 +49,8 @@ def measure() -> list[Figure]:
                 row[column] = path(trial) * 1000
     (median, bare_median), (p99, bare_p99) = np.percentile(times_ms[20:], [50, 99], axis=0)
     return [
-        Figure("Request to first changed serial byte, median", median, "ms", "two bare hops", bare_median, "2.5"),
-        Figure("Request to first changed serial byte, p99", p99, "ms", "two bare hops", bare_p99),
+        Figure("Request to first changed serial byte, median", median, "ms", "two bare hops", bare_median, "2"),
+        Figure("Request to first changed serial byte, p99", p99, "ms", "two bare hops", bare_p99, "3"),
     ]
 
 

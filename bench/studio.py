@@ -7,7 +7,6 @@ machine's clock. Its baseline is the same point published straight on `affect`, 
 import math
 import os
 import statistics
-import tempfile
 import time
 from contextlib import ExitStack
 from pathlib import Path
@@ -17,6 +16,7 @@ import numpy as np
 from support.browser import chromium, until
 from support.graph import Graph, wait_until
 
+from bench._running import scratch_graph
 from bench.report import Figure
 from hefes_ros import msg
 from hefes_ros.base.files import config_file, data_folder, write_atomically
@@ -48,9 +48,7 @@ _TIME_HEAD = """async () => {
 
 def measure() -> list[Figure]:
     with ExitStack() as cleanup:
-        folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
-        os.environ.update(XDG_DATA_HOME=str(folder), XDG_STATE_HOME=str(folder))
-        graph = cleanup.enter_context(Graph(folder, quiet=True))
+        graph = cleanup.enter_context(scratch_graph())
         from std_msgs.msg import String
 
         calibration = config_file("robots/example.yaml")
