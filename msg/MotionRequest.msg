@@ -21,7 +21,7 @@ uint8 priority 128
 uint8 mode 0
 string expression              # a library name or FACS notation; may be empty
 string[] names                 # explicit channels, laid over the expression
-float32[] values               # one per name; with times, one row per time
+float32[] values               # one per name; with times, name n at time t is values[t * len(names) + n]
 float32[] times                # optional keyframes, seconds from start
 float32 intensity 1.0          # scales the targets, not the weight
 builtin_interfaces/Time start  # zero: now

@@ -25,7 +25,10 @@ else:
 
 
 _DRAWING_LIBRARIES = ("libEGL.so.1", "libGL.so.1", "libgomp.so.1", "libusb-1.0.so.0")
-_DRAWING_TESTS = ("test/avatar/", "test/heads/", "test/skin/", "test/studio/", "test/experiment/test_pages.py")
+_DRAWING_TESTS = (
+    *(f"test/{folder}/" for folder in ("avatar", "headbox", "heads", "rigging", "skin", "studio", "x3d")),
+    "test/experiment/test_pages.py",
+)
 
 
 def pytest_collection_modifyitems(items):

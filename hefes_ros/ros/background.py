@@ -84,5 +84,10 @@ class BackgroundNode:
         self.close()
 
     def _spin(self) -> None:
-        while not self._closed.is_set():
-            self._executor.spin_once()
+        # In a program that has called `rclpy.init`, Ctrl-C shuts down every context, ours too.
+        try:
+            while not self._closed.is_set():
+                self._executor.spin_once()
+        except Exception:
+            if self._context.ok():
+                raise

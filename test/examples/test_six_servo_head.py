@@ -60,7 +60,7 @@ def running(command):
 
 
 @pytest.mark.parametrize("commands", [by_hand, launched])
-def test_a_visitor_is_greeted_and_ctrl_c_lets_the_servos_go(graph, commands):
+def test_a_visitor_is_greeted_and_ctrl_c_lets_the_servos_go(graph, commands, capfd):
     with EmulatedHead(read_calibration(CONFIG / "head.yaml")) as head, contextlib.ExitStack() as stack:
 
         def shows(pulses):
@@ -78,6 +78,7 @@ def test_a_visitor_is_greeted_and_ctrl_c_lets_the_servos_go(graph, commands):
             process.send_signal(signal.SIGINT)
         assert [process.wait(PATIENCE_S) for process in processes] == [0] * len(processes)
         wait_until(lambda: not head.positions(), "the servos to go limp")
+    assert "Traceback" not in "".join(capfd.readouterr())
 
 
 def test_the_calibration_is_the_one_that_its_spreadsheet_starts(tmp_path):
