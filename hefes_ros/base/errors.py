@@ -32,5 +32,5 @@ def suggestion(wrong: str, known: Iterable[str]) -> str:
 def require_extra(extra: str, *modules: str) -> None:
     """Says what to install when an optional part's libraries are missing."""
     if missing := [module for module in modules if find_spec(module) is None]:
-        packages = " ".join({"PIL": "pillow"}.get(module, module) for module in missing)
+        packages = " ".join({"PIL": "pillow", "piper": "piper-tts"}.get(module, module) for module in missing)
         raise HefesError(f"this needs the '{extra}' extra of hefes_ros; install it with: pip install {packages}")
