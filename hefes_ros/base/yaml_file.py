@@ -10,11 +10,12 @@ from typing import Any
 import yaml
 
 from hefes_ros.base.errors import FileError, HefesError, quoted, suggestion
-from hefes_ros.base.files import MEGABYTE, check_size, read_bytes
+from hefes_ros.base.files import MEGABYTE, check_size, read_bytes, typed_path
 from hefes_ros.base.numbers import parse_number
 
 MAX_DEPTH = 32
 MAX_ALIASES = 1000
+MAX_REPEATED_VALUES = 500_000
 _LOADER = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
 _DUMPER = yaml.CSafeDumper if yaml.__with_libyaml__ else yaml.SafeDumper
 _HINTS = {b"\t": "indent with spaces, not tabs", b"```": "remove the Markdown fence"}
@@ -83,6 +84,11 @@ class Field:
         if word not in options:
             raise self.error(f"unknown value {quoted(self.text())}; {suggestion(word, options)}")
         return word
+
+    def path(self, folder: Path | None = None) -> Path:
+        """A relative one starts from `folder`, or else from that of this file."""
+        with self.blamed():
+            return typed_path(self.text().strip(), folder or self.file.parent)
 
     def flag(self) -> bool:
         return self.choice(("true", "false", "yes", "no", "on", "off")) in ("true", "yes", "on")
@@ -171,7 +177,7 @@ def parse_yaml(content: bytes, path: Path, most_bytes: int = MEGABYTE) -> Field:
         line = content.count(b"\n", 0, pasted.end()) + 1
         raise FileError(path, "has a no-break space, as text from a web page may; type a plain one", f"line {line}")
     try:
-        _check_shape(content, path)
+        has_aliases = _check_shape(content, path)
         root = yaml.compose(content, _LOADER)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
@@ -184,6 +190,8 @@ def parse_yaml(content: bytes, path: Path, most_bytes: int = MEGABYTE) -> Field:
         raise FileError(path, f"is not UTF-8 text ({error.reason}); save it as UTF-8", f"line {line}") from None
     if root is None:
         raise FileError(path, "is empty")
+    if has_aliases:
+        _check_repeats(root, path)
     return Field(root, path)
 
 
@@ -195,8 +203,8 @@ def to_yaml(content: Any, compact_leaves: bool = False) -> str:
     )
 
 
-def _check_shape(content: bytes, path: Path) -> None:
-    """Comes before composing, which recurses in C."""
+def _check_shape(content: bytes, path: Path) -> bool:
+    """Comes before composing, which recurses in C. Returns whether the file has aliases."""
     depth = aliases = 0
     for event in yaml.parse(content, _LOADER):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
@@ -204,3 +212,20 @@ def _check_shape(content: bytes, path: Path) -> None:
         if depth > MAX_DEPTH or aliases > MAX_ALIASES:
             cause = f"passes the limit of {MAX_DEPTH} levels of nesting or {MAX_ALIASES} aliases"
             raise FileError(path, cause, f"line {event.start_mark.line + 1}" if event.start_mark else "")
+    return aliases > 0
+
+
+def _check_repeats(root: yaml.Node, path: Path) -> None:
+    """Aliases of aliases multiply, so that ten lines can stand for a billion values, or for a circle."""
+    waiting, seen, repeats = [(root, 0)], set[yaml.Node](), 0
+    while waiting:
+        node, depth = waiting.pop()
+        repeats += node in seen
+        seen.add(node)
+        if depth > MAX_DEPTH or repeats > MAX_REPEATED_VALUES:
+            limits = f"{MAX_REPEATED_VALUES:,} repeated values or {MAX_DEPTH} levels of nesting"
+            raise Field(node, path).error(f"its aliases pass the limit of {limits}")
+        if isinstance(node, yaml.SequenceNode):
+            waiting += [(child, depth + 1) for child in node.value]
+        elif isinstance(node, yaml.MappingNode):
+            waiting += [(child, depth + 1) for pair in node.value for child in pair]

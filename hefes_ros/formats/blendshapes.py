@@ -15,7 +15,7 @@ from hefes_ros.facs import arkit
 from hefes_ros.facs.channels import ChannelSet, Floats, fold
 from hefes_ros.facs.recording import Recording
 from hefes_ros.formats.frames import Poses, Reading
-from hefes_ros.formats.table import MAX_ROWS, number
+from hefes_ros.formats.table import MAX_NUMBER, MAX_ROWS, number
 
 MAX_BYTES = 256 * MEGABYTE
 MAX_NAMES = 1024
@@ -48,8 +48,8 @@ def named_pose(
     if len(names) > MAX_NAMES or any(len(name) > MAX_NAME_LENGTH for name in names):
         raise HefesError(f"it passes the limit of {MAX_NAMES} names, or of {MAX_NAME_LENGTH} characters in one")
     values = np.array([weights], dtype=float)
-    if np.isinf(values).any():
-        raise HefesError("a weight is not a finite number")
+    if (np.abs(values) > MAX_NUMBER).any():
+        raise HefesError("a weight is not a finite number, or is absurdly large")
     matrix = shapes_matrix(tuple(names), channels)
     scaled = _scaled(values, matrix, channels, full_scale, "the parameter full_scale")
     return Poses.through(scaled, matrix, channels).pose(0, channels), unused_names(names, matrix)
@@ -145,8 +145,9 @@ def _columns(frames: list[Any], reading: Reading) -> tuple[tuple[str, ...], Floa
     for names, (rows, weights) in runs.items():
         positions = [columns[_spelling(name)] for name in names]
         table[np.ix_(rows, positions)] = np.reshape(weights, (len(rows), len(names)))
-    if len(endless := np.flatnonzero(np.isinf(table).any(axis=1))):
-        raise FileError(reading.path, "has a weight that is not a finite number", f"frame {endless[0] + 1}")
+    if len(endless := np.flatnonzero((np.abs(table) > MAX_NUMBER).any(axis=1))):
+        cause = "has a weight that is not a finite number, or is absurdly large"
+        raise FileError(reading.path, cause, f"frame {endless[0] + 1}")
     return tuple(columns), table, times
 
 

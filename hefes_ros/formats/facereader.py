@@ -7,7 +7,6 @@ import numpy as np
 
 from hefes_ros.base.errors import FileError, HefesError, quoted
 from hefes_ros.facs.channels import STANDARD, Floats, fold
-from hefes_ros.facs.expression import find_expression
 from hefes_ros.facs.notation import parse_notation
 from hefes_ros.facs.recording import Recording
 from hefes_ros.formats.frames import Poses, Reading
@@ -54,18 +53,11 @@ class Decoder:
 
     def _blend(self, emotions: list[str], scores: Floats) -> Poses:
         """Each expression at the strength of its score. Scores that add up to more than 1 share it."""
-        channels, expressions = self._reading.channels, self._reading.expressions
-        if expressions is None:
-            from hefes_ros.synthesis.library import Library
-
-            expressions = Library().expressions
+        channels = self._reading.channels
         scores = np.clip(scores, 0.0, 1.0)
         matrix = np.zeros((len(emotions), len(channels)))
         for row in np.flatnonzero((scores > 0.0).any(axis=0)):
-            try:
-                matrix[row] = find_expression(emotions[row], expressions).claim(channels)[0]
-            except HefesError as error:
-                raise FileError(self._reading.path, f"needs an expression that the library lacks: {error}") from None
+            matrix[row] = self._reading.expression_pose(emotions[row])
         columns = np.flatnonzero(channels.facial | matrix.any(axis=0))
         weights = scores / np.maximum(scores.sum(axis=1, keepdims=True), 1.0)
         values = np.where(np.isnan(weights).any(axis=1, keepdims=True), math.nan, weights @ matrix[:, columns])

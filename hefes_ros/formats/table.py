@@ -22,6 +22,8 @@ MAX_ROWS = 2_000_000
 MAX_COLUMNS = 10_000
 MAX_LINE_BYTES = MEGABYTE
 MAX_TITLE_LINES = 50
+MAX_NUMBER = 1e39  # past any float32. Products and quotients of a few numbers within these two stay finite
+_LEAST_NUMBER = 1e-39
 HEAD_BYTES = 256 * 1024  # the header lies within these
 
 _BLOCK_BYTES = MEGABYTE  # stays in the processor's cache
@@ -35,7 +37,13 @@ Parser = Callable[[str], float]
 
 
 def number(text: str) -> float:
-    """NaN for a cell that says that nothing is known."""
+    if abs(value := any_number(text)) > MAX_NUMBER:
+        raise HefesError(f"{quoted(text)} is far past any time, angle or intensity")
+    return value
+
+
+def any_number(text: str) -> float:
+    """However large. NaN for a cell that says that nothing is known."""
     if text.casefold() in _MISSING:
         return math.nan
     return parse_number(text[:-1]) / 100 if text.endswith("%") else parse_number(text)
@@ -124,6 +132,8 @@ class Table:
             next_line = line + cells.shape[1]
             lines = np.arange(line, next_line)
         values = [self._numbers(each, key, parsers[key], lines) for key, each in zip(keys, cells, strict=True)]
+        for column in values:
+            column[np.abs(column) < _LEAST_NUMBER] = 0.0
         rows = Rows(dict(zip(keys, values, strict=True)), lines)
         is_empty = np.asarray(np.isnan(values).all(axis=0))
         return rows.only(~is_empty) if is_empty.any() else rows, next_line
@@ -201,10 +211,10 @@ class Table:
 
     def _numbers(self, cells: Any, key: str, parser: Parser, lines: np.ndarray) -> Floats:
         texts = cells.tolist() if isinstance(cells, np.ndarray) else cells
-        if parser in (number, seconds):
+        if parser in (number, any_number, seconds):
             try:
                 values = np.fromiter(map(float, texts), float, len(texts))
-                if not np.isinf(values).any():
+                if not (np.abs(values) > MAX_NUMBER).any():
                     return values
             except ValueError:
                 pass

@@ -3,12 +3,11 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
 from hefes_ros.base.errors import HefesError, quoted, suggestion
-from hefes_ros.base.files import config_file
+from hefes_ros.base.files import config_file, typed_path
 from hefes_ros.base.yaml_file import Field, read_yaml
 from hefes_ros.facs.channels import Floats
 from hefes_ros.facs.expression import Expression, find_expression
@@ -41,7 +40,7 @@ class Profile:
 
 def read_profile(name_or_path: str, expressions: Mapping[str, Expression] | None = None) -> Profile:
     """A shipped profile by name, or a file. A file's emotions must be among `expressions`, if those are given."""
-    path = Path(name_or_path).expanduser()
+    path = typed_path(name_or_path)
     if not path.suffix:
         shipped = {file.stem: file for file in sorted(config_file("profiles").glob("*.yaml"))}
         if name_or_path.lower() not in shipped:

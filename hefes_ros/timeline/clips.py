@@ -126,7 +126,7 @@ class ClipReader:
         name = fields["voice"].text() if "voice" in fields else voice.DEFAULT_VOICE
         speed = fields["speed"].number(voice.SLOWEST, voice.FASTEST) if "speed" in fields else 1.0
         spoken = voice.synthesise(
-            fields["say"].text(), str(self._folder / name) if name.endswith(".onnx") else name, speed
+            fields["say"].text(), str(self._path(fields["voice"])) if name.endswith(".onnx") else name, speed
         )
         self.sounds.append((at, spoken.sound))
         return self._lips(articulate(spoken.cues), fields, at)
@@ -149,7 +149,7 @@ class ClipReader:
         return Request(source, attack=attack, hold=seconds(fields, "hold", 0.0), release=release)
 
     def _path(self, field: Field) -> Path:
-        return self._folder / Path(field.text()).expanduser()
+        return field.path(self._folder)
 
     @cached_property
     def _mood(self) -> Mood:

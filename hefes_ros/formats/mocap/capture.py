@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.spatial.transform import Rotation
 
 from hefes_ros.base.errors import FileError, HefesError, quoted
+from hefes_ros.base.files import typed_path
 from hefes_ros.facs.channels import STANDARD, Floats, Mask
 from hefes_ros.facs.mpeg4 import ANGLE_UNIT_RAD, FAP_INDEX, FAPS, FEATURE_POINTS
 from hefes_ros.formats.fap import FapRecording
@@ -141,8 +142,8 @@ def _neutral(take: _StillTake, seen: Mask, settings: MarkerSettings, reading: Re
         neutral, time = find_neutral(take.positions, seen, take.rate, take.markers)
         reading.note(f"the face at {time:.1f} s was taken as neutral; --neutral gives another")
         return neutral, slice(None)
-    if Path(given).exists():
-        return _from_file(Path(given), take, reading), slice(None)
+    if (path := typed_path(given)).is_file():
+        return _from_file(path, take, reading), slice(None)
     try:
         time = seconds(given)
     except HefesError:

@@ -14,7 +14,7 @@ from hefes_ros.base.numbers import parse_number
 from hefes_ros.facs.channels import Floats, fold
 from hefes_ros.formats.frames import Reading
 from hefes_ros.formats.mocap.markers import MAX_FRAMES, MAX_POSITIONS, Take, check_count, checked_take
-from hefes_ros.formats.table import Parser, Rows, Table, number, possible_tables, seconds
+from hefes_ros.formats.table import Parser, Rows, Table, any_number, number, possible_tables, seconds
 
 _LEAST_MARKERS = 3
 _AXIS = re.compile(r"([xyz])\d*")
@@ -23,6 +23,7 @@ _TIME = re.compile(r"(?:time(?:stamp)?s?|t|seconds)[(\[]?(s|sec|seconds|ms|)[)\]
 _FRAME = re.compile(r"frames?(?:#|no\.?|number|index)?")
 _NUMBER = re.compile(r"[+-]?[.,]?\d")
 _LEAST_RATE = 2.0
+_MOST_SKIPPED_FRAMES = 20_000  # beyond one for each row
 _RATE_KEYS = ("datarate", "exportframerate", "frequency", "trajectories")  # TRC, Motive, Qualisys, Vicon
 
 Marker = tuple[str, tuple[int, ...]]  # its name and its three columns
@@ -42,11 +43,12 @@ class MarkerTable:
         check_count(self.path, self._stated("numframes") or 0, len(chosen))
         keys = [self._table.keys[column] for index in chosen for column in self._markers[index][1]]
         time_key, frame_key = (next(filter(kind.fullmatch, self._table.keys), "") for kind in (_TIME, _FRAME))
-        parsers: dict[str, Parser] = dict.fromkeys(filter(None, [*keys, frame_key]), number)
-        parsers |= {time_key: seconds} if time_key else {}
+        parsers: dict[str, Parser] = dict.fromkeys(keys, any_number)  # a huge one marks a lost marker
+        parsers |= {key: parser for key, parser in ((frame_key, number), (time_key, seconds)) if key}
         rows = self._table.read(parsers, reading.notes, True, min(MAX_FRAMES, MAX_POSITIONS // len(chosen)))
         rate, frames = self._clock(rows, time_key, frame_key, reading)
         check_count(self.path, frames[-1] + 1, len(chosen))
+        self._check_skips(rows, frames)
         positions = np.full((int(frames[-1]) + 1, len(keys)), np.nan, np.float32)
         for column, key in enumerate(keys):
             positions[frames.astype(int), column] = rows.columns.pop(key).clip(-1e30, 1e30)
@@ -76,6 +78,13 @@ class MarkerTable:
         if not (rate := reading.fps or rate or (len(rows) == 1)):
             raise FileError(self.path, "has no `time` column and states no rate; give it with --fps")
         return float(rate), frames
+
+    def _check_skips(self, rows: Rows, frames: Floats) -> None:
+        """Skipped frames become gaps, so one slip in a frame's number could make hours of them."""
+        if frames[-1] + 1 > 2 * len(rows) + _MOST_SKIPPED_FRAMES:
+            row = np.diff(frames).argmax() + 1
+            cause = f"skips {frames[row] - frames[row - 1] - 1:,.0f} frames, in a take of {len(rows):,} rows"
+            raise FileError(self.path, f"{cause}; mend its frame or time, or split the take", f"line {rows.lines[row]}")
 
     def _rising(self, rows: Rows, key: str, may_stall: bool = False) -> Floats:
         steps = np.diff(rows[key], prepend=-np.inf)

@@ -42,5 +42,6 @@ def checked_take(path: Path, rate: float, positions: np.ndarray) -> Take:
     """Many systems put a marker that they lost at the origin, or at a huge number."""
     if not 0.01 <= rate <= 10_000:
         raise FileError(path, f"has {rate:g} frames a second; give the rate with --fps")
-    positions[~positions.any(axis=2) | ~(np.abs(positions) < 999_999).all(axis=2)] = np.nan
+    with np.errstate(invalid="ignore"):  # a binary file may hold signalling NaNs
+        positions[~positions.any(axis=2) | ~(np.abs(positions) < 999_999).all(axis=2)] = np.nan
     return Take(rate, positions)

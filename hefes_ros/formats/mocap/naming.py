@@ -78,8 +78,8 @@ def read_settings(reading: Reading) -> MarkerSettings:
             raise entry.error(f"{quoted(entry.text())} is no place on a face; {advice}")
         places[name.casefold()] = place
     neutral = fields["neutral"].text() if "neutral" in fields else None
-    if neutral and (path.parent / neutral).is_file():
-        neutral = str(path.parent / neutral)
+    if neutral and fields["neutral"].path().is_file():
+        neutral = str(fields["neutral"].path())
     seconds = {key: fields[key].number(0, 5) for key in ("smoothing", "longest_gap") if key in fields}
     return MarkerSettings(places, neutral, **seconds)
 

@@ -1,0 +1,79 @@
+"""One small input for each kind of failure that fuzzing found."""
+
+import json
+
+import numpy as np
+import pytest
+from fuzz.recordings import markers
+from fuzz.seeds import saved
+from support import mocap
+
+from hefes_ros.base.errors import FileError, HefesError
+from hefes_ros.base.yaml_file import read_yaml
+from hefes_ros.formats.recordings import read_recording
+from hefes_ros.timeline.loading import load
+from hefes_ros.timeline.timeline import Stage
+
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+OPENFACE = "frame,timestamp,success,AU01_r\n0,0,1,2\n1,{},1,2\n"
+NO_PATHS = ["a\0b", "x" * 300, "a/" * 3000]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (OPENFACE.format("1e308"), "line 3, column 'timestamp': '1e308' is far past"),
+        (OPENFACE.format("1e-310"), "its time does not advance"),
+        ("time,AU12,mouthSmileLeft,AU51\n0,0,0,1.7e308\n", "line 2, column 'AU51'.*far past"),
+        ('[{"time": 0, "blendshapes": {"jawOpen": -1.7e308}}]', "frame 1.*absurdly large"),
+    ],
+)
+def test_a_number_that_would_overflow_is_refused(tmp_path, text, cause):
+    with pytest.raises(FileError, match=cause):
+        read_recording(saved(tmp_path / "take", text))
+
+
+def test_the_largest_number_still_marks_a_lost_marker(tmp_path):
+    lost, huge = markers(), markers()
+    lost[5, 8], huge[5, 8] = np.nan, 1.7e308
+    first, second = (read_recording(mocap.write_trc(tmp_path / "take.trc", each)) for each in (lost, huge))
+    np.testing.assert_array_equal(first.values, second.values)
+
+
+def test_a_signalling_nan_marks_a_lost_marker(tmp_path):
+    pytest.importorskip("c3d")
+    positions = markers()
+    positions[5, 8] = 1234.5
+    content = mocap.write_c3d(tmp_path / "take.c3d", positions).read_bytes()
+    damaged = content.replace(np.float32(1234.5).tobytes(), b"\0\0\xa0\x7f")
+    assert damaged != content
+    assert np.isfinite(read_recording(saved(tmp_path / "take.c3d", damaged)).values).all()
+
+
+def test_a_slip_in_a_frame_s_time_does_not_make_an_hour_of_gaps(tmp_path):
+    text = mocap.write_csv(tmp_path / "take.csv", markers()).read_text()
+    with pytest.raises(FileError, match="line 13: skips 359,989 frames, in a take of 12 rows"):
+        read_recording(saved(tmp_path / "take.csv", text.replace("\n0.1100,", "\n3600,")))
+
+
+@pytest.mark.parametrize("kind", ["circle", "wide", "deep"])
+def test_aliases_cannot_multiply(tmp_path, kind):
+    lines = {
+        "circle": ["n1: &n1 [*n1]"],
+        "wide": [f"n{n + 1}: &n{n + 1} [{f'*n{n}, ' * 10}]" for n in range(9)],
+        "deep": [f"n{n + 1}: &n{n + 1} [*n{n}]" for n in range(40)],
+    }
+    with pytest.raises(FileError, match="its aliases pass the limit"):
+        read_yaml(saved(tmp_path / "a.yaml", "\n".join(["n0: &n0 1", *lines[kind]])))
+
+
+@pytest.mark.parametrize("name", [*NO_PATHS, "~no-such-user/a"], ids=range(4))
+def test_text_that_names_no_file_is_refused(tmp_path, name):
+    for kind in ("recording", "speech"):
+        with pytest.raises(FileError, match=rf"line 1 \(tracks.a.{kind}\).*cannot (name a file|be read)"):
+            load("", json.dumps({"tracks": {"a": [{"at": 0, kind: name}]}}), Stage({}))
+    with pytest.raises(HefesError, match=r"cannot (name a file|be read)"):
+        load(name, "", Stage({}))
+    mapping = saved(tmp_path / "markers.yaml", json.dumps({"neutral": name}))
+    with pytest.raises(HefesError, match=r"cannot name a file|neither a time"):
+        read_recording(mocap.write_trc(tmp_path / "take.trc", markers()), markers=mapping)
