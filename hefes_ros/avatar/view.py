@@ -6,7 +6,6 @@ from hefes_ros.base.errors import HefesError
 
 BACKGROUND = (0.80, 0.84, 0.88)
 SMALLEST_SIDE, LARGEST_SIDE = 16, 4096
-SKINS = ("blendshape", "physical")
 SCREEN_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY")
 
 

@@ -1,8 +1,6 @@
 """`hefes head`: lists, fetches, checks and exports the avatar's heads."""
 
 import argparse
-import signal
-import sys
 import textwrap
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -13,15 +11,14 @@ import numpy as np
 from hefes_ros.avatar.default_head import cache_file, load_default_head
 from hefes_ros.avatar.head import Head
 from hefes_ros.avatar.identities import DEFAULT, read_identities
-from hefes_ros.avatar.progress import Progress
 from hefes_ros.avatar.wheel import FILE_NAME, VARIABLE
 from hefes_ros.base.errors import FileError, HefesError, quoted, suggestion
 from hefes_ros.base.files import MEGABYTE, check_output, write_atomically
-from hefes_ros.cli.pose_options import add_calibration_option, add_library_options, open_calibration, open_library
+from hefes_ros.cli.head_options import HEAD_HELP, console_progress, load_with_progress, timeline_frames
+from hefes_ros.cli.pose_options import add_calibration_option, add_library_options
 from hefes_ros.facs.channels import STANDARD, Floats
-from hefes_ros.formats.heads import identity_named, load_head, open_head
+from hefes_ros.formats.heads import identity_named, open_head
 
-HEAD_HELP = "an identity of 'hefes head list', or a .glb, .gltf, .fbx, .x3d, folder of .obj or mapping .yaml"
 _AGES = {"child": "child", "young": "adult", "old": "older"}
 
 
@@ -52,16 +49,6 @@ def run(arguments: argparse.Namespace) -> None:
     {"list": _list, "fetch": _fetch, "check": _check, "export": _export}[arguments.action](arguments)
 
 
-def load_with_progress(name: str = "") -> Head:
-    return load_head(name, _progress())
-
-
-def _progress() -> Progress:
-    for number in (signal.SIGTERM, signal.SIGHUP):  # unwinds, so that the download ends with the command
-        signal.signal(number, lambda received, _: sys.exit(128 + received))
-    return Progress(lambda line: print(line, file=sys.stderr))
-
-
 def _list(_: argparse.Namespace) -> None:
     rows = [(each.name, each.ancestry, _AGES[each.age], each.sex, each.style) for each in read_identities().values()]
     for row in [("NAME", "ANCESTRY", "AGE", "SEX", "HAIR"), *rows]:
@@ -72,12 +59,12 @@ def _fetch(arguments: argparse.Namespace) -> None:
     if unknown := [name for name in arguments.identities if not identity_named(name)]:
         raise HefesError(f"unknown identity {quoted(unknown[0])}; {suggestion(unknown[0], read_identities())}")
     for identity in map(identity_named, arguments.identities or [DEFAULT]):
-        load_default_head(arguments.wheel, _progress(), identity)
+        load_default_head(arguments.wheel, console_progress(), identity)
         print(f"The {identity} head is ready: {cache_file(identity)}")
 
 
 def _check(arguments: argparse.Namespace) -> None:
-    opened = open_head(arguments.head, _progress())
+    opened = open_head(arguments.head, console_progress())
     head, names = opened.head, STANDARD.names
     rest = head.vertices({})
     missing = [name for index, name in enumerate(names) if not _shows(head, rest, index)]
@@ -120,19 +107,3 @@ def _export(arguments: argparse.Namespace) -> None:
     write_atomically(arguments.out, content)
     animation = "" if times is None else f", {len(times):,} frames, {times[-1]:.2f} s"
     print(f"wrote {arguments.out}: {len(content) / MEGABYTE:.1f} MB{animation}")
-
-
-def timeline_frames(path: str, arguments: argparse.Namespace) -> tuple[Floats, Floats]:
-    """The times and poses of a timeline or a recording, at --rate."""
-    from hefes_ros.formats.models.export import check_frames
-    from hefes_ros.timeline.loading import load
-    from hefes_ros.timeline.sampling import frame_times, poses
-    from hefes_ros.timeline.timeline import Stage
-
-    stage = Stage.of(open_library(arguments).expressions, open_calibration(arguments))
-    timeline = load(path, "", stage)
-    times = frame_times(timeline, arguments.rate)
-    check_frames(len(times))
-    for note in timeline.notes:
-        print(f"{path}: {note}", file=sys.stderr)
-    return times, np.array(list(poses(timeline.requests, stage.channels, times.tolist())))

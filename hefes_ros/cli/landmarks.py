@@ -2,7 +2,6 @@
 
 import argparse
 import csv
-import re
 import sys
 from pathlib import Path
 
@@ -11,9 +10,10 @@ import numpy as np
 from hefes_ros.avatar.head import Head, as_pose
 from hefes_ros.avatar.landmarks.places import LEVELS, find_landmarks, find_regions
 from hefes_ros.avatar.landmarks.rebuild import METHODS, Rebuilder, measure
+from hefes_ros.avatar.libraries import require_avatar
 from hefes_ros.base.errors import FileError, require_extra
 from hefes_ros.base.files import check_output, replacing
-from hefes_ros.cli.head import load_with_progress, timeline_frames
+from hefes_ros.cli.head_options import load_with_progress, names_a_file, timeline_frames
 from hefes_ros.cli.pose_options import add_calibration_option, add_library_options, open_library
 from hefes_ros.facs.channels import STANDARD, Floats
 from hefes_ros.facs.expression import resolve
@@ -77,6 +77,8 @@ def _draw(arguments: argparse.Namespace) -> None:
 
 
 def _rebuild(arguments: argparse.Namespace) -> None:
+    if arguments.out:
+        require_avatar()
     poses, head = _poses(arguments), load_with_progress(arguments.head)
     rebuilders = {(method, level): Rebuilder(head, level, method) for method in METHODS for level in LEVELS}
     misses = dict(zip(rebuilders, measure(head, list(rebuilders.values()), poses), strict=True))
@@ -94,7 +96,7 @@ def _rebuild(arguments: argparse.Namespace) -> None:
 def _poses(arguments: argparse.Namespace) -> list[Floats]:
     expressions, poses = open_library(arguments).expressions, list[Floats]()
     for source in arguments.sources or expressions:
-        if re.search(r"/|\.[a-zA-Z]", source):  # a file, as in `hefes render`
+        if names_a_file(source):
             poses += list(timeline_frames(source, arguments)[1])
         else:
             poses.append(resolve(source, expressions, STANDARD)[0])

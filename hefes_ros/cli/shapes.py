@@ -14,7 +14,7 @@ from hefes_ros.avatar.libraries import require_avatar
 from hefes_ros.base.errors import quoted
 from hefes_ros.base.files import MEGABYTE, write_atomically
 from hefes_ros.cli.avatar_options import add_glb_options, check_glb_output, counted
-from hefes_ros.cli.head import HEAD_HELP, load_with_progress
+from hefes_ros.cli.head_options import HEAD_HELP, load_with_progress
 from hefes_ros.facs.shape_sets import SETS
 from hefes_ros.formats.heads import blaming, identity_named, is_mapping_file
 

@@ -11,7 +11,8 @@ from sensor_msgs.msg import Image
 
 from hefes_ros.avatar.display import Display, read_pose
 from hefes_ros.avatar.progress import Progress
-from hefes_ros.avatar.view import LARGEST_SIDE, SKINS, SMALLEST_SIDE
+from hefes_ros.avatar.skin.choice import muscle_file
+from hefes_ros.avatar.view import LARGEST_SIDE, SMALLEST_SIDE
 from hefes_ros.base.errors import HefesError
 from hefes_ros.base.settings import Settings, setting
 from hefes_ros.msg import ActionUnits
@@ -25,11 +26,15 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Parameters(Settings):
     head: str = setting("", "An identity of `hefes head list`, or the path of your own head. Empty: the default head.")
-    skin: str = setting("blendshape", "What moves the face: shapes, or muscles under elastic skin.", choices=SKINS)
+    skin: str = setting("blendshape", "What moves the face: `blendshape`, `physical` or a muscle rig's `.yaml` file.")
     window: bool = setting(True, "Show the face in a window, if there is a screen.")
     width: int = setting(640, "Width of the image and the window, in pixels.", between=(SMALLEST_SIDE, LARGEST_SIDE))
     height: int = setting(480, "Height of the image and the window, in pixels.", between=(SMALLEST_SIDE, LARGEST_SIDE))
     frame_rate: float = setting(30.0, "Most frames drawn in a second.", between=(1.0, 120.0))
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        muscle_file(self.skin)
 
 
 class AvatarDisplay(Node):

@@ -8,7 +8,7 @@ from rclpy.logging import get_logger
 from rclpy.node import Node
 from std_msgs.msg import String
 
-from hefes_ros.avatar.view import SKINS
+from hefes_ros.avatar.skin.choice import muscle_file
 from hefes_ros.base.errors import HefesError
 from hefes_ros.base.settings import setting
 from hefes_ros.ros import qos
@@ -24,7 +24,11 @@ class Parameters(FaceParameters):
     host: str = setting("127.0.0.1", "The address to listen on. Any other than this one needs the token.")
     token: str = setting("", "What a browser must show. Empty: none on 127.0.0.1, and a random one elsewhere.")
     head: str = setting("", "The head that the pages show, as for avatar_display.")
-    skin: str = setting("blendshape", "What moves it, as for avatar_display.", choices=SKINS)
+    skin: str = setting("blendshape", "What moves it: `blendshape`, `physical` or a muscle rig's `.yaml` file.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        muscle_file(self.skin)
 
 
 class StudioNode(Node):

@@ -30,6 +30,7 @@ from hefes_ros.avatar.progress import Progress
 from hefes_ros.avatar.view import BACKGROUND
 from hefes_ros.base.errors import HefesError
 from hefes_ros.facs.channels import Floats
+from hefes_ros.studio.asked import is_number
 from hefes_ros.studio.web import json_object, open_socket
 
 if TYPE_CHECKING:
@@ -122,7 +123,11 @@ class HeadStream:
             return model.look() if model.look else None
 
     async def _stream(self, peer: web.WebSocketResponse, model: Model, look: "Look | None") -> None:
-        skin = await asyncio.to_thread(model.new_skin) if model.new_skin else None
+        try:
+            skin = await asyncio.to_thread(model.new_skin) if model.new_skin else None
+        except HefesError as error:  # the user's muscle rig is read again for each page
+            await peer.send_json({"error": f"No head: {error}"})
+            return
         top_m = float(model.points[:, 1].max())
         facts = {"vertices": len(model.points), "reach": self._reach_m, "top": top_m, "background": BACKGROUND}
         counts = {"triangles": len(model.triangles), "look": look.facts if look else None}
@@ -161,6 +166,6 @@ def _pose_in(text: str) -> Floats:
     names, values = message.get("names"), message.get("values")
     if not (isinstance(names, list) and all(type(name) is str for name in names)):
         raise HefesError("`names` must be a list of texts")
-    if not (isinstance(values, list) and all(type(value) in (int, float) and abs(value) < 1e9 for value in values)):
+    if not (isinstance(values, list) and all(map(is_number, values))):
         raise HefesError("`values` must be a list of finite numbers")
     return read_pose(names, values)

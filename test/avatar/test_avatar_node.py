@@ -14,6 +14,7 @@ from support.graph import wait_until
 from hefes_ros.avatar.display import Display, read_pose
 from hefes_ros.avatar.moving_skin import MovingSkin
 from hefes_ros.avatar.renderer import Renderer
+from hefes_ros.avatar.skin.choice import DEFAULT_RIG
 from hefes_ros.avatar.view import BACKGROUND
 from hefes_ros.facs.channels import STANDARD
 from hefes_ros.formats.models.export import export_head
@@ -75,6 +76,15 @@ def test_a_physical_skin_is_drawn_until_it_comes_to_rest(head, graph):
         settled = renderer.render({"AU12": 1}, MovingSkin(head, "physical").settle({"AU12": 1})).astype(int)
         apart = np.abs(renderer.render({"AU12": 1}) - settled).mean()
     viewer.expect(["AU12"], [1.0], lambda frame: np.abs(frame - settled).mean() < apart / 4)
+    assert ends_cleanly(node)
+
+
+def test_a_user_s_muscle_rig_moves_the_face(head, graph, tmp_path):
+    pytest.importorskip("numba")
+    swapped = DEFAULT_RIG.read_text().replace("  AU9:", "  x:").replace("  AU12:", "  AU9:").replace("  x:", "  AU12:")
+    (tmp_path / "mine.yaml").write_text(swapped)
+    node = graph.start_node("avatar_display", skin=str(tmp_path / "mine.yaml"), width=240, height=240)
+    Viewer(graph).expect(["AU9"], [1.0], smiles)
     assert ends_cleanly(node)
 
 

@@ -69,6 +69,7 @@ def test_the_command_draws_a_smile(head, tmp_path, words, size):
         ("happy sad a.png", "one word too many"),
         ("a.png", "give either an expression"),
         ("happy a.png --head asian-gril", "did you mean 'asian-girl'"),
+        ("happy a.png --skin fysical", "did you mean 'physical'"),
         ("happy a.png --size big", "as in 640x480"),
         ("happy a.png --size 9999x10", "outside 16..4096"),
     ],
@@ -78,6 +79,13 @@ def test_the_command_names_a_mistake(tmp_path, words, cause):
     assert result.returncode == 1
     assert cause in result.stderr
     assert not list(tmp_path.glob("a.*"))
+
+
+def test_a_folder_for_the_frames_may_follow_an_option(head, tmp_path):
+    (tmp_path / "a.yaml").write_text("version: 1\ntracks: {face: [{at: 0, expression: happy}]}\n")
+    result = hefes("render", "a.yaml", "--size", "32", "--rate", "2", "frames", cwd=tmp_path)
+    assert result.returncode == 0, result.stderr
+    assert list(tmp_path.glob("frames/*.png"))
 
 
 def test_the_command_says_what_to_install(missing, tmp_path):

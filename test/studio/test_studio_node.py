@@ -4,12 +4,14 @@ import signal
 import urllib.request
 
 import aiohttp
+import pytest
 from playwright.sync_api import expect
 from std_msgs.msg import String
 from support.browser import until
 from support.graph import wait_until
 
 from hefes_ros import msg
+from hefes_ros.avatar.skin.choice import DEFAULT_RIG
 from hefes_ros.ros import qos
 from hefes_ros.studio.web import Server, new_app
 
@@ -31,6 +33,24 @@ def test_it_logs_its_link_once_and_keeps_the_token_off_every_topic(graph):
     assert b"HEFES studio" in urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request).read()
     assert studio.stop() == 0
     assert not any("sesame" in line.msg for line in logs)
+
+
+def test_it_takes_a_user_s_muscle_rig_and_tells_a_page_when_that_has_been_broken(graph, tmp_path):
+    pytest.importorskip("numba")
+    (rig := tmp_path / "mine.yaml").write_bytes(DEFAULT_RIG.read_bytes())
+    studio = graph.start_node("studio", port=0, skin=str(rig))
+    address = address_of(graph)
+
+    async def first_answer():
+        async with aiohttp.ClientSession() as session, session.ws_connect(address + "head") as head:
+            while "status" in (answer := await head.receive_json()):
+                pass
+            return answer
+
+    assert "model" in asyncio.run(first_answer())
+    rig.write_text("version: 1\n")
+    assert "mine.yaml" in asyncio.run(first_answer())["error"]
+    assert studio.stop() == 0 and "Traceback" not in studio.output
 
 
 def test_a_taken_port_is_explained_and_the_node_lives_on(graph):

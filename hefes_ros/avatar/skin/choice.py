@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from hefes_ros.avatar.view import SKINS
 from hefes_ros.base.errors import HefesError, quoted, suggestion
 from hefes_ros.base.files import builtin_file
 
+SKINS = ("blendshape", "physical")
 DEFAULT_RIG = builtin_file("rigs/muscles.yaml")
 
 
