@@ -11,7 +11,7 @@ from hefes_ros.avatar.bones.fitting import PoseFitter, explained
 from hefes_ros.avatar.bones.pose import PoseSet
 from hefes_ros.avatar.imported.full_set import FullSet, Outcome
 from hefes_ros.avatar.imported.mapping import HeadMapping
-from hefes_ros.avatar.imported.mixer import Shapes
+from hefes_ros.avatar.imported.shapes import Shapes
 from hefes_ros.formats.models.avatar_file import AvatarFile
 
 PREFIXES = {"visemes": "AA_VI", "facs": "AU", "vive": "SR", "arkit": "AK", "own": "HB"}

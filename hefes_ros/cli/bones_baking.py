@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hefes_ros.avatar.bones.face_bones import find_face_bones
 from hefes_ros.avatar.bones.pose import PoseSet
-from hefes_ros.avatar.imported.mixer import Shapes
+from hefes_ros.avatar.imported.shapes import Shapes
 from hefes_ros.base.errors import FileError, HefesError, quoted, suggestion
 from hefes_ros.base.files import MEGABYTE, check_output, write_atomically
 from hefes_ros.cli.avatar_options import check_folders, check_glb_output, counted

@@ -16,8 +16,9 @@ from hefes_ros.avatar.bones.pose import BonePose, Change, PoseSet
 from hefes_ros.avatar.bones.posed_copy import take_pose
 from hefes_ros.avatar.geometry import Array
 from hefes_ros.avatar.imported.mapping import HeadMapping
-from hefes_ros.avatar.imported.mixer import Mixer, Shapes
+from hefes_ros.avatar.imported.mixer import Mixer
 from hefes_ros.avatar.imported.model import Model
+from hefes_ros.avatar.imported.shapes import Shapes
 from hefes_ros.base.errors import FileError, HefesError, quoted, suggestion
 from hefes_ros.base.numbers import parse_number
 from hefes_ros.cli.avatar_options import counted

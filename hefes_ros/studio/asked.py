@@ -1,5 +1,6 @@
 """What a page asks for, checked field by field."""
 
+from pathlib import Path
 from typing import Any
 
 from aiohttp import web
@@ -47,6 +48,14 @@ class Asked:
 def is_text(value: Any) -> bool:
     """JSON can carry half a surrogate pair, which neither a file nor a message can."""
     return isinstance(value, str) and value.encode(errors="replace").decode() == value
+
+
+def is_inside(folder: Path, path: Path) -> bool:
+    """After links and `..` are followed."""
+    try:
+        return path.resolve().is_relative_to(folder.resolve())
+    except (OSError, RuntimeError, ValueError):
+        return False
 
 
 def is_number(value: Any) -> bool:

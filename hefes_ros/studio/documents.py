@@ -4,13 +4,14 @@ A document is `{description, duration, tracks: [{name, clips}]}`. A clip has the
 curve is a list of `[seconds, value]`. Whether the clips make sense is left to the timeline's own reader.
 """
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from hefes_ros.base.errors import HefesError, quoted
 from hefes_ros.base.yaml_file import Field, to_yaml
-from hefes_ros.studio.asked import is_number, is_text
+from hefes_ros.studio.asked import is_inside, is_number, is_text
 from hefes_ros.timeline.clips import KINDS
 from hefes_ros.timeline.reading import MAX_CLIPS, MAX_TRACKS, VERSION, clip_fields
 from hefes_ros.timeline.timeline import MAX_DURATION_S
@@ -55,8 +56,10 @@ def text_of(document: Any, folder: Path, is_for_playing: bool = False) -> str:
     """It may name files only inside `folder`. For playing, those get their whole paths."""
 
     def locate(name: str) -> str:
-        path = _inside(folder, name)
-        return str(path) if is_for_playing else name
+        path = folder / os.path.expanduser(name)  # noqa: PTH111 (Path's raises for an unknown user)
+        if not is_inside(folder, path):
+            raise HefesError(f"a timeline in the studio may name files only inside {folder}; move {quoted(name)} there")
+        return str(path.resolve()) if is_for_playing else name
 
     _expect(isinstance(document, dict) and isinstance(document.get("tracks"), list), "a list of tracks")
     _expect(len(document["tracks"]) <= MAX_TRACKS, f"at most {MAX_TRACKS} tracks")
@@ -105,16 +108,6 @@ def _written_curve(keys: Any) -> dict[float, float]:
     curve = {_tidy(time): _tidy(value) for time, value in keys}
     _expect(len(curve) == len(keys), "a time of its own for each key of a curve")
     return curve
-
-
-def _inside(folder: Path, name: str) -> Path:
-    try:
-        path = (folder / Path(name).expanduser()).resolve()
-        if path.is_relative_to(folder.resolve()):
-            return path
-    except (OSError, RuntimeError, ValueError):
-        pass
-    raise HefesError(f"a timeline in the studio may name files only inside {folder}; move {quoted(name)} there")
 
 
 def _is_phase(phase: Any) -> bool:

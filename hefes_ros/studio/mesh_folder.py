@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 from hefes_ros.avatar.libraries import require_avatar
 from hefes_ros.base.errors import FileError, HefesError, quoted
 from hefes_ros.base.files import read_bytes
+from hefes_ros.studio.asked import is_inside
 from hefes_ros.studio.shelf import replaceable_revision
 
 if TYPE_CHECKING:
@@ -49,12 +50,8 @@ def open_job(given: Path, out: Path | None = None, within: Path | None = None) -
 
 
 def _check_within(folder: Path | None, *paths: Path) -> None:
-    for path in paths if folder else ():
-        try:
-            is_inside = folder and path.resolve().is_relative_to(folder.resolve())
-        except (OSError, RuntimeError, ValueError):
-            is_inside = False
-        if not is_inside:
+    for path in paths:
+        if folder and not is_inside(folder, path):
             raise HefesError(f"the studio opens heads only inside {folder}; move {quoted(path.name)} there")
 
 

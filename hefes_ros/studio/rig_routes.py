@@ -65,7 +65,7 @@ class RigRoutes:
         return bench
 
     async def _head(self, request: web.Request) -> web.StreamResponse:
-        for bench in self._benches.values():
+        for bench in list(self._benches.values()):  # another thread may drop one
             if preview := bench.previews.get(request.match_info["key"]):
                 return await preview.stream.serve(request)
         raise web.HTTPNotFound(text="That preview is gone.")

@@ -103,7 +103,6 @@ def test_a_head_keeps_its_own_shapes_and_is_told_of_the_rest(tmp_path, space, ca
     rigs.check_with_khronos("out.glb")
 
 
-@pytest.mark.xfail(strict=True, reason="read_shapes does not yet pass over Model.stand_ins")
 def test_the_displays_go_on_using_the_head_s_own_shapes(tmp_path):
     jaw = toy.SHAPES["jawOpen"]
     before = toy.saved(tmp_path, rigs.gltf(shapes={"AU26": 0.5 * jaw, "AU27": jaw}))

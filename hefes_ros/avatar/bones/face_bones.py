@@ -10,9 +10,10 @@ from scipy import sparse
 from hefes_ros.avatar.bones.pose import MAX_BONES, BonePose, Change, Joint, bone_key
 from hefes_ros.avatar.geometry import Array, unit
 from hefes_ros.avatar.imported.features import bones_called
-from hefes_ros.avatar.imported.mapping import MILLIMETRES_PER
+from hefes_ros.avatar.imported.mapping import MILLIMETRES_PER, nearest_unit
 from hefes_ros.avatar.imported.model import Bone, Model
 from hefes_ros.avatar.imported.solid import words_of
+from hefes_ros.avatar.turns import nearest_turn
 from hefes_ros.base.errors import HefesError, quoted, suggestion
 
 _HEAD_WIDTH_MM = 170.0
@@ -148,8 +149,7 @@ def _face_axes(model: Model, head: int, joints: Array, skin: Array) -> Array:
     """Files are often wrong about their axes and unit. The head is above its parents, and the face is at its front."""
     bone, axes = model.bones[head], np.eye(3)
     if model.is_posed and bone.saved is not None and bone.bound is not None:  # its head may be turned
-        left, _, right = np.linalg.svd((bone.saved @ np.linalg.pinv(bone.bound))[:3, :3])
-        axes = (left @ right).T
+        axes = nearest_turn((bone.saved @ np.linalg.pinv(bone.bound))[:3, :3]).T
     origin, axes, root = bone.position, np.vstack([axes, -axes]), head
     for _ in range(3):  # down the neck
         root = parent if (parent := model.bones[root].parent) >= 0 and model.bones[parent].name else root
@@ -160,7 +160,7 @@ def _face_axes(model: Model, head: int, joints: Array, skin: Array) -> Array:
     ideal = _HEAD_WIDTH_MM / max(np.ptp(skin @ turn[0]), 1e-9)
     scale = 1000 * (model.metres or 1.0)
     if not 1 / 3 < scale / ideal < 3:
-        scale = min(MILLIMETRES_PER.values(), key=lambda known: abs(np.log(known / ideal)))
+        scale = MILLIMETRES_PER[nearest_unit(ideal)]
     to_face = np.eye(4)
     to_face[:3, :3], to_face[:3, 3] = scale * turn, -scale * turn @ origin
     return to_face

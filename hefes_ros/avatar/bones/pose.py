@@ -13,6 +13,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from hefes_ros.avatar.geometry import Array
+from hefes_ros.avatar.turns import nearest_turn
 from hefes_ros.base.errors import HefesError, quoted, suggestion
 
 MAX_BONES, MAX_POSES = 1000, 2000
@@ -36,13 +37,11 @@ class Change:
 
     @classmethod
     def of(cls, matrix: Array, joint: Array) -> "Change":
-        left, stretches, right = np.linalg.svd(matrix[:3, :3])
-        if np.linalg.det(left @ right) < 0:
-            left[:, 2], stretches[2] = -left[:, 2], -stretches[2]
+        turn = nearest_turn(matrix[:3, :3])
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # at a gimbal lock any of the answers will do
-            turn = Rotation.from_matrix(left @ right).as_euler("xyz", degrees=True)
-        return cls(matrix[:3, :3] @ joint + matrix[:3, 3] - joint, turn, right.T * stretches @ right)
+            angles = Rotation.from_matrix(turn).as_euler("xyz", degrees=True)
+        return cls(matrix[:3, :3] @ joint + matrix[:3, 3] - joint, angles, turn.T @ matrix[:3, :3])
 
     def matrix(self, joint: Array) -> Array:
         matrix = np.eye(4)

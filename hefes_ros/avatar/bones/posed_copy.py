@@ -10,6 +10,7 @@ from hefes_ros.avatar.bones.face_bones import FaceBones
 from hefes_ros.avatar.bones.pose import BonePose, bone_key
 from hefes_ros.avatar.geometry import Array
 from hefes_ros.avatar.imported.model import Bone
+from hefes_ros.avatar.turns import nearest_turn
 from hefes_ros.base.errors import HefesError, quoted
 
 _MOST_MISFIT_MM = 1.0
@@ -49,12 +50,11 @@ def _bind_space_to_face(face: FaceBones, own_bones: list[Bone], copies: dict[str
     ]
     theirs, ours = np.swapaxes(pairs, 0, 1)
     centred = theirs - theirs.mean(axis=0)
-    left, spreads, right = np.linalg.svd((ours - ours.mean(axis=0)).T @ centred)
-    if spreads[1] <= 1e-6 * spreads[0]:
+    covariance = (ours - ours.mean(axis=0)).T @ centred
+    if np.linalg.matrix_rank(covariance, 1e-6 * np.linalg.norm(covariance)) < 2:
         raise HefesError("has too few bones to tell which way it faces")
-    signs = np.array([1, 1, np.sign(np.linalg.det(left @ right))])
-    matrix = np.eye(4)
-    matrix[:3, :3] = (left * signs) @ right * (spreads @ signs) / (centred**2).sum()
+    turn, matrix = nearest_turn(covariance), np.eye(4)
+    matrix[:3, :3] = turn * (turn * covariance).sum() / (centred**2).sum()
     matrix[:3, 3] = ours.mean(axis=0) - matrix[:3, :3] @ theirs.mean(axis=0)
     misfit = np.linalg.norm(theirs @ matrix[:3, :3].T + matrix[:3, 3] - ours, axis=1).max()
     if misfit > _MOST_MISFIT_MM:

@@ -53,6 +53,8 @@ def find_eyes(solid: Solid, bones: list[Bone], pieces: Pieces) -> list[Eye]:
         members, centre = np.zeros(len(solid.points), bool), None
         for number in bones_called("eye", bones):
             held = solid.weights[:, number].toarray().ravel() > 0.6
+            # A vertex of the lid that is weighted to the eye by mistake would take its triangles out of the skin.
+            held = np.isin(np.arange(len(held)), solid.triangles[held[solid.triangles].all(axis=1)])
             if sign * bones[number].position[0] > 0 and held.any():
                 members, centre = held, bones[number].position
         is_near = (np.abs(pieces.middle - (sign * 33, 0, 0)) < (24, 22, 35)).all(axis=1) & ~blinking

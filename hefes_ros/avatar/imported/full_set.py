@@ -8,8 +8,9 @@ import numpy as np
 
 from hefes_ros.avatar.geometry import Array, ramp
 from hefes_ros.avatar.imported.mapping import HeadMapping
-from hefes_ros.avatar.imported.mixer import Mixer, Shapes
+from hefes_ros.avatar.imported.mixer import Mixer
 from hefes_ros.avatar.imported.model import Model
+from hefes_ros.avatar.imported.shapes import Shapes
 from hefes_ros.facs.channels import STANDARD, Floats
 from hefes_ros.facs.shape_names import shape_key
 from hefes_ros.facs.shape_sets import Recipe, shape_sets

@@ -52,7 +52,11 @@ def read_mapping(path: Path) -> HeadMapping:
         raise file["forward"].error("up and forward must be different axes")
     channels, gains, colours = (file[key].entries() if key in file else {} for key in tables)
     unit = file["unit"].choice(MILLIMETRES_PER) if "unit" in file else ""
-    return HeadMapping(path.parent / file["model"].text().strip(), channels, gains, colours, up, forward, unit, rigging)
+    return HeadMapping(file["model"].path(), channels, gains, colours, up, forward, unit, rigging)
+
+
+def nearest_unit(millimetres: float) -> str:
+    return min(MILLIMETRES_PER, key=lambda name: abs(np.log(MILLIMETRES_PER[name] / millimetres)))
 
 
 def read_colours(mapping: HeadMapping, model: Model) -> dict[str, Array | None]:

@@ -7,8 +7,8 @@ from scipy.spatial import cKDTree
 
 from hefes_ros.avatar.geometry import Array, ramp, rotation
 from hefes_ros.avatar.imported.features import Eye, Pieces, find_eyes, lid_share
-from hefes_ros.avatar.imported.fit import _sided
-from hefes_ros.avatar.imported.mapping import HeadMapping, gather_shapes, rig_of
+from hefes_ros.avatar.imported.fit import sided
+from hefes_ros.avatar.imported.mapping import HeadMapping, rig_of
 from hefes_ros.avatar.imported.model import Bone, Model
 from hefes_ros.avatar.imported.placing import place
 from hefes_ros.avatar.imported.solid import Solid, join_meshes, read_shapes
@@ -18,23 +18,6 @@ from hefes_ros.facs.channels import STANDARD, Floats
 _GAZE = [STANDARD.index["eye_yaw"], STANDARD.index["eye_pitch"]]
 _LIDS = ("AU43L", "AU43R")
 _LIDS_FOLLOW = 0.2
-
-
-class Shapes:
-    """A model's shapes by name, each over all its meshes."""
-
-    def __init__(self, model: Model) -> None:
-        self._meshes, self._gathered = model.meshes, gather_shapes(model)
-        self._starts = np.cumsum([0, *(len(mesh.points) for mesh in model.meshes)])
-        self._least = 1e-6 * max(np.ptp(mesh.points) for mesh in model.meshes if len(mesh.points))
-        self.names = list(self._gathered)
-
-    def offsets(self, name: str) -> Array:
-        """All zero for a shape that is only padding."""
-        offsets = np.zeros((self._starts[-1], 3))
-        for number, own_name in self._gathered[name].items():
-            offsets[self._starts[number] : self._starts[number + 1]] = self._meshes[number].shapes[own_name]()
-        return offsets * (np.abs(offsets).max() > self._least)
 
 
 class Mixer:
@@ -60,7 +43,7 @@ class Mixer:
         middle = np.array([np.mean([eye.centre[0] for eye in eyes]) if eyes else 0.0, 0, 0])
         self._eyes = [Eye(eye.centre - middle, eye.radius, eye.members[self._as_welded]) for eye in eyes]
         self.notes: list[str] = []
-        self._solid: Solid = _sided(solid.moved(np.eye(3), -middle), uses, [], self.notes, not mapping.channels)
+        self._solid: Solid = sided(solid.moved(np.eye(3), -middle), uses, [], self.notes, not mapping.channels)
         self.points = self._solid.points
 
     def to_model(self, offsets: Array) -> Array:

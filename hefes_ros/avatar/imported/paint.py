@@ -1,6 +1,7 @@
 """A model's colours: its own where it has them, and plain ones where it has none."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -9,8 +10,8 @@ from scipy.ndimage import map_coordinates
 
 from hefes_ros.avatar.geometry import Array, bell, blend, ramp
 from hefes_ros.avatar.identities import Identity
-from hefes_ros.avatar.imported.model import Material
-from hefes_ros.avatar.imported.solid import words_of
+from hefes_ros.avatar.imported.model import Material, Model
+from hefes_ros.avatar.imported.solid import Solid, words_of
 from hefes_ros.avatar.makehuman.eyes import brow_density
 
 
@@ -34,7 +35,12 @@ _PLAIN = np.array(
 GLOSS = np.array([0.05, 0.01, 0.03, 0.0, 0.10, 0.06, 0.0, 0.0])
 
 
-def kind_of(material: Material, mesh_name: str, is_alone: bool) -> Kind:
+def kinds_of(model: Model) -> Array:
+    """For each material of each mesh in turn."""
+    return np.array([_kind_of(m, mesh.name, len(mesh.materials) == 1) for mesh in model.meshes for m in mesh.materials])
+
+
+def _kind_of(material: Material, mesh_name: str, is_alone: bool) -> Kind:
     """By the material's name, or else by the mesh's if the mesh has no other material."""
     names = [" ".join(words_of(name)) for name in (material.name, mesh_name * is_alone)]
     found = [next((kind for kind, pattern in _NAMED if re.search(pattern, name)), None) for name in names]
@@ -42,7 +48,16 @@ def kind_of(material: Material, mesh_name: str, is_alone: bool) -> Kind:
     return next(kind for kind in (*specific, *found, Kind.SKIN) if kind is not None)
 
 
-def has_own_colour(material: Material) -> bool:
+def plain_materials(solid: Solid, coloured: Collection[str] = ()) -> Array:
+    """Per material, whether we must paint it. The user has given those in `coloured` a colour."""
+    is_plain = np.ones(len(solid.materials), bool)
+    for number in np.unique(solid.material_of):
+        tints, material = solid.tints[solid.material_of == number], solid.materials[number]
+        is_plain[number] = not (_has_own_colour(material) or (tints < 0.98).any() or material.name in coloured)
+    return is_plain
+
+
+def _has_own_colour(material: Material) -> bool:
     """A grey without a texture is what programs write when there is no colour."""
     return material.texture() is not None or np.ptp(material.colour) > 0.02 or max(material.colour) < 0.01
 

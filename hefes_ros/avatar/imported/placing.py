@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hefes_ros.avatar.geometry import Array, unit
-from hefes_ros.avatar.imported.mapping import AXES, MILLIMETRES_PER, HeadMapping
+from hefes_ros.avatar.imported.mapping import AXES, MILLIMETRES_PER, HeadMapping, nearest_unit
 from hefes_ros.avatar.imported.model import Model
 from hefes_ros.avatar.imported.solid import Solid
 from hefes_ros.base.errors import HefesError
@@ -52,7 +52,7 @@ def place(solid: Solid, model: Model, mapping: HeadMapping) -> Placing:
         ideal = _WIDTH_MM / np.ptp(across)
     else:
         raise HefesError("its face has no width")
-    name = mapping.unit or min(MILLIMETRES_PER, key=lambda known: abs(np.log(MILLIMETRES_PER[known] / ideal)))
+    name = mapping.unit or nearest_unit(ideal)
     scale = MILLIMETRES_PER[name]
     if not mapping.unit and not _HUMAN_SIZES[0] < scale / ideal < _HUMAN_SIZES[1]:
         scale, name = ideal, f"{ideal:.3g} mm"

@@ -9,6 +9,7 @@ from scipy import sparse
 from hefes_ros.avatar.geometry import Array
 from hefes_ros.avatar.imported.mapping import HeadMapping, choose, gather_shapes
 from hefes_ros.avatar.imported.model import Material, Model
+from hefes_ros.avatar.imported.shapes import Shapes
 from hefes_ros.avatar.rig import Rig
 from hefes_ros.base.errors import HefesError
 from hefes_ros.facs.channels import STANDARD
@@ -31,7 +32,6 @@ class Solid:
     material_of: Array
     # Per material
     materials: list[Material]
-    mesh_names: list[str]
 
     def motion(self, *channels: str) -> Array:
         """How the first of these channels that the head shows moves each vertex."""
@@ -49,11 +49,15 @@ class Solid:
         shapes = [shape @ sparse.csr_matrix(matrix.T) for shape in self.shapes]
         return replace(self, points=self.points @ matrix.T + shift, shapes=shapes)
 
+    def with_triangles(self, is_kept: Array) -> "Solid":
+        """Its vertices keep their numbers."""
+        per_triangle = ("triangles", "uvs", "tints", "material_of")
+        return replace(self, **{name: getattr(self, name)[is_kept] for name in per_triangle})
+
     def keeping(self, is_kept: Array) -> "Solid":
         """Only these triangles, and the vertices that they use."""
-        chosen = {name: getattr(self, name)[is_kept] for name in ("triangles", "uvs", "tints", "material_of")}
-        used, corners = np.unique(chosen["triangles"], return_inverse=True)
-        return replace(self, **chosen)._renumbered(used, corners)
+        kept = self.with_triangles(is_kept)
+        return kept._renumbered(*np.unique(kept.triangles, return_inverse=True))
 
     def welded(self) -> "Solid":
         """Joins the vertices that a file splits at its seams. Those that move apart, as shut lips do, stay apart."""
@@ -73,21 +77,18 @@ class Solid:
 
 def read_shapes(model: Model, mapping: HeadMapping) -> tuple[Choice, dict[str, sparse.csr_matrix]]:
     """The choice of shapes, and those chosen. Rigs are padded with empty ones, which make way for the next best."""
-    meshes, gathered = model.meshes, gather_shapes(model)
-    starts = np.cumsum([0, *(len(mesh.points) for mesh in meshes)])
-    least = 1e-7 * max((np.ptp(mesh.points) for mesh in meshes if len(mesh.points)), default=0.0)
+    own = Shapes(model)
     shapes: dict[str, sparse.csr_matrix] = {}
-    is_moving = np.zeros(starts[-1], bool)
+    is_moving = np.zeros(own.starts[-1], bool)
     while True:
-        choice = choose(list(gathered), mapping, empty={name for name, shape in shapes.items() if not shape.nnz})
+        empty = {name for name, shape in shapes.items() if not shape.nnz}
+        choice = choose(own.names, mapping, empty=model.stand_ins | empty)
         uses = {use for shown in choice.shown.values() for use in shown}
         if not (unread := {name for name, _ in uses} - shapes.keys()):
             return choice, {name: shapes[name] for name, _ in uses}
         for name in sorted(unread):
-            offsets = np.zeros((starts[-1], 3), np.float32)
-            for number, own_name in gathered[name].items():
-                offsets[starts[number] : starts[number + 1]] = meshes[number].shapes[own_name]()
-            offsets[np.abs(offsets) < least] = 0.0
+            offsets = own.as_saved(name, np.float32)
+            offsets[np.abs(offsets) < 1e-7 * own.size] = 0.0
             shapes[name] = sparse.csr_matrix(offsets)
             is_moving |= offsets.any(axis=1)
             check_moving(len(uses), int(is_moving.sum()))
@@ -122,7 +123,6 @@ def join_meshes(model: Model, rig: Rig, uses: list[tuple[str, str]], shapes: dic
             for mesh in meshes
             for m in mesh.materials
         ],
-        [mesh.name for mesh in meshes for _ in mesh.materials],
     )
 
 

@@ -3,13 +3,13 @@
 from functools import cache
 
 import numpy as np
-from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import cKDTree
 
 from hefes_ros.avatar.default_head import load_default_head
 from hefes_ros.avatar.feature_points import feature_vertices
 from hefes_ros.avatar.geometry import Array, edges_of
+from hefes_ros.avatar.graphs import graph_of
 from hefes_ros.avatar.head import Head, Tissue
 from hefes_ros.base.errors import HefesError
 from hefes_ros.base.files import builtin_file
@@ -45,10 +45,9 @@ def cage_regions(head: Head, landmarks: dict[str, int]) -> Array:
     """For each vertex of the cage, the nearest landmark along the skin, so that the lips stay apart."""
     names, vertices, count = list(landmarks), np.array(list(landmarks.values())), len(head.cage)
     diagonals = np.concatenate([head.quads[:, [0, 2]], head.quads[:, [1, 3]]])
-    starts, ends = np.concatenate([edges_of(head.quads)[0], diagonals]).T
-    lengths = np.linalg.norm(head.cage[starts] - head.cage[ends], axis=1) + 1e-9
+    graph = graph_of(head.cage, np.concatenate([edges_of(head.quads)[0], diagonals]))
     on_skin = np.flatnonzero((vertices < count) & (vertices != landmarks["tongue"]))
-    distances = dijkstra(sparse.csr_matrix((lengths, (starts, ends)), (count, count)), False, vertices[on_skin])
+    distances = dijkstra(graph, indices=vertices[on_skin])
     regions, loose = on_skin[distances.argmin(axis=0)], loose_vertices(head)
     regions[loose] = on_skin[cKDTree(head.cage[vertices[on_skin]]).query(head.cage[loose])[1]]
     regions[head.binding[head.span(Tissue.MOUTH)].indices] = names.index("tongue")

@@ -7,9 +7,10 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from hefes_ros.avatar.geometry import Array, edges_of
+from hefes_ros.avatar.geometry import Array
+from hefes_ros.avatar.graphs import graph_of, links_of
 from hefes_ros.avatar.imported.model import Model
-from hefes_ros.avatar.imported.paint import Kind, Painter, has_own_colour, kind_of
+from hefes_ros.avatar.imported.paint import Kind, Painter, kinds_of, plain_materials
 from hefes_ros.avatar.imported.solid import join_meshes
 from hefes_ros.avatar.rig import Rig
 from hefes_ros.base.errors import HefesError
@@ -17,14 +18,6 @@ from hefes_ros.facs.channels import STANDARD
 
 _NO_RIG = Rig((), np.zeros((2 * len(STANDARD), 0)), np.zeros(0), np.zeros(0, int))
 _CLAY = (0.80, 0.74, 0.70)
-
-
-def graph_of(points: Array, triangles: Array) -> sparse.csr_matrix:
-    """Each edge's length, in both directions."""
-    edges, _ = edges_of(triangles)
-    lengths = np.linalg.norm(points[edges[:, 0]] - points[edges[:, 1]], axis=1) + 1e-9
-    graph = sparse.csr_matrix((lengths, tuple(edges.T)), (len(points),) * 2)
-    return graph + graph.T
 
 
 class BareMesh:
@@ -45,9 +38,7 @@ class BareMesh:
             material.opacity > 0.5
             and kind not in (Kind.FILM, Kind.LASHES)
             and (kind != Kind.HAIR or not material.cutoff)
-            for mesh in model.meshes
-            for material in mesh.materials
-            for kind in [kind_of(material, mesh.name, len(mesh.materials) == 1)]
+            for material, kind in zip(self.solid.materials, kinds_of(model), strict=True)
         ]
         self._is_shown = np.array(is_solid)[self.solid.material_of]
         self._is_shown |= not self._is_shown.any()
@@ -61,7 +52,7 @@ class BareMesh:
 
     @cached_property
     def graph(self) -> sparse.csr_matrix:
-        return graph_of(self.points, self.triangles)
+        return graph_of(self.points, links_of(self.triangles))
 
     @cached_property
     def pieces(self) -> Array:
@@ -70,8 +61,7 @@ class BareMesh:
     def colours(self) -> Array:
         """sRGB per vertex: the model's own, or clay."""
         solid, colours = self.solid, np.tile(_CLAY, (len(self.points), 1))
-        is_plain = np.array([not has_own_colour(material) for material in solid.materials])
-        is_plain &= ~np.isin(np.arange(len(is_plain)), solid.material_of[(solid.tints < 0.98).any(axis=(1, 2))])
+        is_plain = plain_materials(solid)
         rows = self._is_shown & ~is_plain[solid.material_of]
         corners, materials = self.first_copy[solid.triangles[rows]].ravel(), np.repeat(solid.material_of[rows], 3)
         uvs, tints = solid.uvs[rows].reshape(-1, 2), np.nan_to_num(solid.tints[rows].reshape(-1, 3), nan=1.0)

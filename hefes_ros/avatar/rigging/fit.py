@@ -9,8 +9,9 @@ from scipy.spatial import cKDTree
 
 from hefes_ros.avatar.geometry import Array, bell, ramp
 from hefes_ros.avatar.head import Head
+from hefes_ros.avatar.imported.assembly import Known, assemble
 from hefes_ros.avatar.imported.features import Eye, Pieces, find_eyes
-from hefes_ros.avatar.imported.fit import Known, assemble, facing_out, visible
+from hefes_ros.avatar.imported.fit import facing_out, visible
 from hefes_ros.avatar.imported.mapping import HeadMapping, read_colours, rig_of, with_gains
 from hefes_ros.avatar.imported.model import Bone
 from hefes_ros.avatar.imported.paint import Kind

@@ -11,8 +11,8 @@ from scipy.sparse.linalg import spsolve
 from scipy.spatial import cKDTree
 
 from hefes_ros.avatar.geometry import Array, ramp
+from hefes_ros.avatar.graphs import graph_of, links_of
 from hefes_ros.avatar.makehuman.parts import Obstacle
-from hefes_ros.avatar.rigging.bare import graph_of
 from hefes_ros.avatar.rigging.openings import Opening
 from hefes_ros.avatar.rigging.proposal import LOWER_LIP, UPPER_LIP
 from hefes_ros.avatar.rigging.reference import REFERENCE
@@ -40,7 +40,7 @@ class Skin:
 
     @cached_property
     def graph(self) -> sparse.csr_matrix:
-        return graph_of(self.points, self.triangles)
+        return graph_of(self.points, links_of(self.triangles))
 
     def place(self, name: str) -> Array:
         return self.points[self.at[name]]

@@ -10,8 +10,8 @@ from scipy.interpolate import PchipInterpolator
 from scipy.sparse.csgraph import connected_components, dijkstra
 
 from hefes_ros.avatar.geometry import Array, edges_of, incidence
+from hefes_ros.avatar.graphs import graph_of, links_of
 from hefes_ros.avatar.imported.solid import Solid
-from hefes_ros.avatar.rigging.bare import graph_of
 from hefes_ros.base.errors import HefesError
 
 # The upper and the lower edge, each from the face's right to its left
@@ -51,7 +51,7 @@ def middles(name: str) -> set[str]:
 
 
 def trace(solid: Solid, at: Mapping[str, int], name: str) -> Opening:
-    graph = graph_of(solid.points, solid.triangles).tocoo()
+    graph = graph_of(solid.points, links_of(solid.triangles)).tocoo()
     rows = [list(dict.fromkeys(at[point] for point in row)) for row in OUTLINES[name]]  # a coarse mesh shares some
     halfway, paths = (solid.points[graph.row] + solid.points[graph.col]) / 2, list[Array]()
     for stops in rows:
@@ -84,7 +84,7 @@ def _without_loops(path: list[int]) -> Array:
 
 def cut_open(solid: Solid, opening: Opening) -> tuple[Solid, Opening, bool]:
     """Takes away a cover between the edges, and slits them where they are one. Says if it is then a bare hole."""
-    solid = _with_triangles(solid, ~_cover(solid, opening))
+    solid = solid.with_triangles(~_cover(solid, opening))
     shared = np.intersect1d(opening.upper[1:-1], opening.lower[1:-1])
     if len(shared):
         renamed = np.arange(len(solid.points))
@@ -100,10 +100,6 @@ def cut_open(solid: Solid, opening: Opening) -> tuple[Solid, Opening, bool]:
     edges, leaving = edges_of(solid.triangles)
     on_border = np.isin(opening.loop, edges[np.bincount(leaving.ravel()) == 1])
     return solid, opening, bool(on_border.mean() > 0.7)
-
-
-def _with_triangles(solid: Solid, is_kept: Array) -> Solid:
-    return replace(solid, **{key: getattr(solid, key)[is_kept] for key in ("triangles", "uvs", "tints", "material_of")})
 
 
 def _cover(solid: Solid, opening: Opening) -> Array:

@@ -11,6 +11,7 @@ from hefes_ros.avatar.geometry import Array
 from hefes_ros.avatar.makehuman.parts import Obstacle
 from hefes_ros.avatar.rigging.bare import BareMesh
 from hefes_ros.avatar.rigging.reference import OFF_SKIN, REFERENCE, USED_POINTS, with_twins
+from hefes_ros.avatar.turns import nearest_turn
 from hefes_ros.base.errors import HefesError
 from hefes_ros.facs.mpeg4 import FEATURE_POINTS, fapus
 
@@ -45,9 +46,8 @@ def frame_of(mesh: BareMesh, picked: Mapping[str, int]) -> Frame:
     if not np.ptp(own, axis=0).any():
         raise HefesError("its feature points all lie in one place")
     scale = float(np.linalg.norm(wanted) / np.linalg.norm(given))
-    left, _, right = np.linalg.svd(wanted.T @ given)
-    turn = left * (1, 1, np.linalg.det(left @ right)) @ right
-    misfits = [np.linalg.norm(given @ each.T * scale - wanted, axis=1) for each in (turn, left @ right)]
+    turn, mirroring = (nearest_turn(wanted.T @ given, mirrored) for mirrored in (False, True))
+    misfits = [np.linalg.norm(given @ each.T * scale - wanted, axis=1) for each in (turn, mirroring)]
     if misfits[0].mean() > 1.5 * misfits[1].mean() + 2:
         raise HefesError("left and right are swapped in its feature points; they are the face's own, not the viewer's")
     if np.median(misfits[0]) > _MOST_MISFIT_MM:

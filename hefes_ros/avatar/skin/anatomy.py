@@ -11,8 +11,9 @@ from scipy.sparse.linalg import spsolve
 from scipy.spatial import cKDTree
 
 from hefes_ros.avatar.geometry import Array, ramp, unit, vertex_normals
+from hefes_ros.avatar.graphs import graph_of, links_of
 from hefes_ros.avatar.skin.margins import not_found
-from hefes_ros.avatar.skin.solver import Bedding, laplacian, links_of
+from hefes_ros.avatar.skin.solver import Bedding, laplacian
 
 MIRROR = np.array([-1.0, 1.0, 1.0])
 SIDES = ("left", "right")
@@ -151,10 +152,8 @@ class Anatomy:
 
     def distance_along(self, *margins: str) -> Array:
         """Over the skin, from the nearest of these margins."""
-        edges, lengths = self._edges
-        graph = sparse.csr_matrix((lengths, tuple(edges.T)), (len(self.points),) * 2)
         starts = np.concatenate([self.margins[name] for name in margins])
-        return dijkstra(graph, directed=False, indices=starts, min_only=True)
+        return dijkstra(graph_of(self.points, self._edges[0]), indices=starts, min_only=True)
 
     @cached_property
     def _matched(self) -> tuple[Array, Array]:

@@ -3,12 +3,11 @@
 from itertools import pairwise
 
 import numpy as np
-from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 
 from hefes_ros.avatar.geometry import Array
+from hefes_ros.avatar.graphs import graph_of, links_of
 from hefes_ros.avatar.head import Head
-from hefes_ros.avatar.skin.solver import links_of
 from hefes_ros.base.errors import HefesError
 
 _OPENINGS = {"lip": "lips, which must part when its jaw opens", "lid_left": "left eye", "lid_right": "right eye"}
@@ -50,9 +49,7 @@ def _by_x(points: Array, row: Array) -> Array:
 
 
 def _without_gaps(points: Array, faces: Array, row: Array) -> Array:
-    edges = links_of(faces)
-    lengths = np.linalg.norm(points[edges[:, 0]] - points[edges[:, 1]], axis=1) + 1e-9
-    graph, filled = sparse.csr_matrix((lengths, tuple(edges.T)), (len(points),) * 2), row.tolist()
+    graph, filled = graph_of(points, links_of(faces)), row.tolist()
     for start, end in pairwise(row):
         if points[end, 0] - points[start, 0] > _WIDEST_GAP_M:
             longest = 1.5 * np.linalg.norm(points[end] - points[start])

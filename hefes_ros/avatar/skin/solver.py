@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from hefes_ros.avatar.geometry import Array, edges_of, incidence
+from hefes_ros.avatar.geometry import Array, incidence
+from hefes_ros.avatar.graphs import links_of
 from hefes_ros.avatar.skin import kernels
 from hefes_ros.avatar.skin.contacts import no_contacts
 
@@ -48,12 +49,6 @@ class Bedding:
     jaw_share: ArrayLike = 0.0
     on_bone: ArrayLike = 0.0
     bone_normals: ArrayLike = 0.0
-
-
-def links_of(faces: Array) -> Array:
-    """Each edge once. A quad may repeat a vertex to stand for a triangle."""
-    edges, _ = edges_of(faces)
-    return edges[edges[:, 0] != edges[:, 1]]
 
 
 def laplacian(edges: Array, weights: Array, vertex_count: int) -> sparse.csr_matrix:
