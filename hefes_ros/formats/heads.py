@@ -81,7 +81,7 @@ def _open_file(path: Path, progress: Progress) -> OpenedHead:
             return OpenedHead(restored)
     names = list(gather_shapes(model))
     if not names:
-        cure = "`hefes rig` gives it some"
+        cure = "`hefes rig` gives a bare mesh some, and `hefes bones` an avatar with facial bones"
         raise reading.error(f"has no shapes (morph targets or blendshapes), so it cannot show an expression; {cure}")
     with blaming(mapping.model):
         choice, shapes = read_shapes(model, mapping)
