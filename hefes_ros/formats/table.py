@@ -115,7 +115,8 @@ class Table:
                 raise FileError(self.path, f"passes the limit of {most_rows or MAX_ROWS:,} rows")
         if not count:
             raise FileError(self.path, "has a header but no rows")
-        columns = {key: np.concatenate([part[key] for part in parts]) for key in parts[0].columns}
+        # Each column's pieces are let go as it is joined, so that the table is never held twice.
+        columns = {key: np.concatenate([part.columns.pop(key) for part in parts]) for key in list(parts[0].columns)}
         return Rows(columns, np.concatenate([part.lines for part in parts]))
 
     def parse(self, block: bytes, line: int, parsers: Mapping[str, Parser], short_rows: bool) -> tuple[Rows, int]:
@@ -212,8 +213,9 @@ class Table:
     def _numbers(self, cells: Any, key: str, parser: Parser, lines: np.ndarray) -> Floats:
         texts = cells.tolist() if isinstance(cells, np.ndarray) else cells
         if parser in (number, any_number, seconds):
-            try:
-                values = np.fromiter(map(float, texts), float, len(texts))
+            try:  # one empty cell must not send a whole column the slow way
+                filled = texts if all(texts) else [text or "nan" for text in texts]
+                values = np.fromiter(map(float, filled), float, len(texts))
                 if not (np.abs(values) > MAX_NUMBER).any():
                     return values
             except ValueError:

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from fuzz.recordings import SMILE, expressions
 from fuzz.seeds import assert_finite, assert_in_range, cut_samples, saved
-from support import robot
+from support import experiment, robot
 
 from hefes_ros.base.files import builtin_file, config_file
 from hefes_ros.base.yaml_file import read_yaml, to_yaml
@@ -14,6 +14,7 @@ from hefes_ros.behavior.manner import BehavioralSpace
 from hefes_ros.experiment.protocol_file import read_protocol
 from hefes_ros.experiment.report import tables
 from hefes_ros.experiment.report.reading import read_answers
+from hefes_ros.experiment.setup import Setup
 from hefes_ros.facs.channels import STANDARD
 from hefes_ros.facs.expression import AffectPoint, Expression, resolve
 from hefes_ros.facs.shape_names import choose_shapes
@@ -193,6 +194,23 @@ def protocol(folder):
     ]
 
 
+def protocol_stimuli(folder):
+    saved(folder / "nod.yaml", "tracks: {a: [{at: 0, gesture: nod}]}")
+    own = "stimuli:\n  nod: {timeline: nod.yaml}\n  glad: {affect: [0.5, 0.2]}\n  wry: {expression: L12B}\n"
+    path = experiment.protocol_file(
+        folder, "presenters: avatar, stimuli: [nod, glad, wry], ask: which", experiment.HEAD + own
+    )
+    yield path, partial(read_protocol, stage=Stage(expressions()))
+
+
+def study_records(folder):
+    path = experiment.protocol_file(folder, "presenters: robot, stimuli: [fear], ask: [which, strength]")
+    experiment.simulated_results(path, study := folder / "study", lambda _: 0.6)
+    setup = Setup.read(str(path), experiment.EXAMPLE)
+    files = [*study.glob("*.json"), *sorted(study.glob("records/000001-*"))]
+    return [(file, lambda _: setup.open_study(str(study), True).close()) for file in files]
+
+
 def results(folder):
     def read(path):
         answers = read_answers([path])
@@ -232,9 +250,9 @@ def board_replies(folder):
 TARGETS = {
     make.__name__: (make, inputs)
     for inputs, makers in {
-        500: (notation, board_replies),
+        500: (notation, board_replies, study_records),
         200: (channel_names, expression_yaml, expression_xml, calibration, profile, parameter_file, results),
-        100: (servo_sheet, maestro_settings, behaviour_anchors, timeline, protocol, face_import),
+        100: (servo_sheet, maestro_settings, behaviour_anchors, timeline, protocol, protocol_stimuli, face_import),
     }.items()
     for make in makers
 }

@@ -11,6 +11,7 @@ from support import mocap
 from hefes_ros.base.errors import FileError, HefesError
 from hefes_ros.base.yaml_file import read_yaml
 from hefes_ros.formats.recordings import read_recording
+from hefes_ros.formats.rigging_file import mapping_of, open_rigging
 from hefes_ros.timeline.loading import load
 from hefes_ros.timeline.timeline import Stage
 
@@ -74,6 +75,8 @@ def test_text_that_names_no_file_is_refused(tmp_path, name):
             load("", json.dumps({"tracks": {"a": [{"at": 0, kind: name}]}}), Stage({}))
     with pytest.raises(HefesError, match=r"cannot (name a file|be read)"):
         load(name, "", Stage({}))
+    with pytest.raises(FileError, match=r"cannot (name a file|be read)"):
+        open_rigging(mapping_of(saved(tmp_path / "head.yaml", json.dumps({"version": 1, "model": name}))))
     mapping = saved(tmp_path / "markers.yaml", json.dumps({"neutral": name}))
     with pytest.raises(HefesError, match=r"cannot name a file|neither a time"):
         read_recording(mocap.write_trc(tmp_path / "take.trc", markers()), markers=mapping)

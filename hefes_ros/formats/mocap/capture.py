@@ -49,7 +49,10 @@ def read(file: MarkerFile, reading: Reading) -> FapRecording:
         reading.note(f"no marker shows {', '.join(hidden)}")
     shown[_HEAD_COLUMNS] = True
     names, frames = tuple(np.array(STANDARD.names)[shown].tolist()), np.arange(len(poses))
-    plain = reading.recording(frames / take.rate, Poses(names, poses[:, shown]), frames, "frame")
+    times = frames / take.rate
+    del take, positions  # an hour of them takes 150 MB, and so does each copy of the poses
+    poses = poses[:, shown]
+    plain = reading.recording(times, Poses(names, poses), frames, "frame")
     return FapRecording(**vars(plain), faps=faps, stated=fit.stated(shown))
 
 
