@@ -76,9 +76,11 @@ class Expression:
 
     def claim(self, channels: ChannelSet) -> tuple[Floats, Mask]:
         """Its pose, and the channels it claims: all the facial ones, and any other that it sets."""
-        values = {**self.action_units, **self.robot_channels}
-        named = channels.layout(list(values), ignore_unknown=True).claimed
-        return channels.clamp(channels.pose(values, ignore_unknown=True)), named | channels.facial
+        pose = channels.pose(self.robot_channels, ignore_unknown=True)
+        claimed = channels.layout(list(self.robot_channels), ignore_unknown=True).claimed | channels.facial
+        columns = [channels.index[name] for name in self.action_units]  # in their main spelling, so no layout is needed
+        pose[columns], claimed[columns] = list(self.action_units.values()), True
+        return channels.clamp(pose), claimed
 
 
 def checked_name(name: str) -> str:

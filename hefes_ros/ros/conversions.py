@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import numpy as np
 from builtin_interfaces.msg import Time
@@ -11,8 +12,10 @@ from hefes_ros.animation.request import Request
 from hefes_ros.base.errors import HefesError
 from hefes_ros.facs.channels import Floats
 from hefes_ros.facs.expression import AffectPoint, Expression
+from hefes_ros.synthesis.library import MAX_EXPRESSIONS
 
 NANOSECONDS = 1_000_000_000
+_Named = tuple[tuple[str, float], ...]
 
 
 def float32s(values: Floats | Sequence[float]) -> array:
@@ -89,19 +92,21 @@ def expression_to_message(expression: Expression, builtin: bool = False) -> msg.
 
 
 def expression_from_message(message: msg.Expression) -> Expression:
-    return Expression(
-        name=message.name,
-        action_units=_by_name(message.names, message.values),
-        affect=AffectPoint(message.valence, message.arousal, message.dominance) if message.anchor else None,
-        robot_channels=_by_name(message.robot_names, message.robot_values),
-        description=message.description,
-    )
+    affect = AffectPoint(message.valence, message.arousal, message.dominance) if message.anchor else None
+    units, robot = _by_name(message.names, message.values), _by_name(message.robot_names, message.robot_values)
+    return _expression(message.name, units, affect, robot, message.description)
 
 
-def _by_name(names: Sequence[str], values: Sequence[float]) -> dict[str, float]:
+@lru_cache(2 * MAX_EXPRESSIONS)
+def _expression(name: str, units: _Named, affect: AffectPoint | None, robot: _Named, description: str) -> Expression:
+    """Each save sends the whole library to every node, and checking it all again would hold frames up."""
+    return Expression(name, dict(units), affect, dict(robot), description)
+
+
+def _by_name(names: Sequence[str], values: Sequence[float]) -> _Named:
     if len(names) != len(values):
         raise HefesError(f"unequal lengths: {len(values)} values for {len(names)} names")
-    return dict(zip(names, values, strict=True))
+    return tuple(zip(names, values, strict=True))
 
 
 def library_from_message(messages: Iterable[msg.Expression]) -> dict[str, Expression]:
