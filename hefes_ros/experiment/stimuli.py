@@ -67,7 +67,7 @@ class StimulusReader:
         return self._by_name(self._space.pose(*(element.number(-1, 1) for element in field.elements())))
 
     def _timeline(self, field: Field) -> str:
-        path = self._folder / Path(read_text(field)).expanduser()
+        path = field.path(self._folder)
         with field.blamed():
             timeline = load(str(path), "", self._stage)
         if timeline.sounds:

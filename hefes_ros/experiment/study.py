@@ -23,6 +23,7 @@ _MANIFEST = "study.json"
 _NEW_STUDY = "To start another study, give --results a new folder"
 
 Attempt = dict[str, Any]
+_NEEDED_TO_RESUME = {"participant": str, "group": str, "place": int, "run": int, "trial": int, "attempt": int}
 
 
 def default_folder(protocol: Protocol, is_emulated: bool) -> Path:
@@ -150,12 +151,17 @@ class Study:
         manifest = _read_json(self.folder / _MANIFEST)
         if manifest.get("version") != VERSION:
             raise FileError(self.folder / _MANIFEST, f"is not of format version {VERSION}; it needs a newer hefes_ros")
+        if not all(isinstance(manifest.get(part, {}), dict) for part in ("design", "apparatus")):
+            raise FileError(self.folder / _MANIFEST, "is damaged; restore it from a copy")
         # By name, which puts begun before ended before voided.
         for path in sorted((self.folder / "records").glob("[0-9]*-*.json")):
             try:
-                self._take(int(path.name.partition("-")[0]), _read_json(path))
+                self._take(serial := int(path.name.partition("-")[0]), _read_json(path))
             except (KeyError, TypeError, ValueError):
                 raise FileError(path, "is damaged, or the record that began it is missing") from None
+            for key, kind in _NEEDED_TO_RESUME.items():
+                if not isinstance(self.attempts[serial].get(key), kind):
+                    raise FileError(path, f"is damaged: its '{key}' is missing or wrong; restore it from a copy")
         if self.attempts:
             self._check(manifest)
 

@@ -44,6 +44,8 @@ def checked_value(node: str, name: str, value: Any) -> Any:
     declared = _declared(node)
     if name not in declared:
         raise HefesError(f"{node} has no parameter {quoted(name)}; {suggestion(name, declared)}")
+    if type(value) is int and not -(2**63) <= value < 2**63:
+        raise HefesError(f"{name}: a whole number in ROS has at most 64 bits")
     if field := declared[name]:
         check_setting(field, typed_value(field, value))
     return value
@@ -85,3 +87,5 @@ def _value(field: Field) -> Any:
         return yaml.constructor.SafeConstructor().construct_document(field.node)
     except (yaml.YAMLError, ValueError) as error:
         raise field.error(f"is not a parameter's value: {error}") from None
+    except (LookupError, AttributeError):  # PyYAML's, for `!!bool maybe` and the like
+        raise field.error("is not of the type that its !! tag says") from None

@@ -198,7 +198,7 @@ def protocol_stimuli(folder):
     saved(folder / "nod.yaml", "tracks: {a: [{at: 0, gesture: nod}]}")
     own = "stimuli:\n  nod: {timeline: nod.yaml}\n  glad: {affect: [0.5, 0.2]}\n  wry: {expression: L12B}\n"
     path = experiment.protocol_file(
-        folder, "presenters: avatar, stimuli: [nod, glad, wry], ask: which", experiment.HEAD + own
+        folder, "presenters: avatar, stimuli: [nod, glad, wry], ask: strength", experiment.HEAD + own
     )
     yield path, partial(read_protocol, stage=Stage(expressions()))
 

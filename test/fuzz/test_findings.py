@@ -6,12 +6,14 @@ import numpy as np
 import pytest
 from fuzz.recordings import markers
 from fuzz.seeds import saved
-from support import mocap
+from support import experiment, mocap
 
 from hefes_ros.base.errors import FileError, HefesError
 from hefes_ros.base.yaml_file import read_yaml
+from hefes_ros.experiment.setup import Setup
 from hefes_ros.formats.recordings import read_recording
 from hefes_ros.formats.rigging_file import mapping_of, open_rigging
+from hefes_ros.pipeline.parameter_file import read_parameters
 from hefes_ros.timeline.loading import load
 from hefes_ros.timeline.timeline import Stage
 
@@ -80,3 +82,19 @@ def test_text_that_names_no_file_is_refused(tmp_path, name):
     mapping = saved(tmp_path / "markers.yaml", json.dumps({"neutral": name}))
     with pytest.raises(HefesError, match=r"cannot name a file|neither a time"):
         read_recording(mocap.write_trc(tmp_path / "take.trc", markers()), markers=mapping)
+
+
+@pytest.mark.parametrize("value", ["!!int ''", "!!bool maybe", "!!timestamp x", "9" * 400], ids=range(4))
+def test_a_parameter_that_cannot_be_made_is_refused(tmp_path, value):
+    path = saved(tmp_path / "params.yaml", f"animation: {{ros__parameters: {{rate: {value}}}}}")
+    with pytest.raises(FileError, match=r"line 1 .*(tag says|64 bits)"):
+        read_parameters(path, "/face", ["animation"])
+
+
+@pytest.mark.parametrize(("name", "key"), [("study.json", "apparatus"), ("records/000001-begun.json", "place")])
+def test_a_study_with_a_value_of_the_wrong_type_is_refused(tmp_path, name, key):
+    protocol = experiment.protocol_file(tmp_path, "presenters: robot, stimuli: [fear], ask: which")
+    experiment.simulated_results(protocol, study := tmp_path / "study", lambda _: 1.0)
+    saved(study / name, json.dumps(json.loads((study / name).read_text()) | {key: [1]}))
+    with pytest.raises(FileError, match=f"{name}: is damaged"):
+        Setup.read(str(protocol), experiment.EXAMPLE).open_study(str(study), True)
