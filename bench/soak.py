@@ -85,10 +85,11 @@ def _in_real_time(graph: Graph, load: Load, cleanup: ExitStack) -> Callable[...,
         if not is_loaded:
             return time.sleep(seconds)
         graph.start("send", "happiness", "--namespace", graph.namespace)
+        end = time.monotonic() + seconds
         with browser.new_page() as page:
             page.goto(address)
             rounds(seconds * 0.1)
-        return rounds(seconds * 0.9)
+        return rounds(end - time.monotonic())
 
     return run
 

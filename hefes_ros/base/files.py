@@ -12,8 +12,9 @@ MEGABYTE = 1 << 20
 _LONGEST_NAME, _LONGEST_PATH = 255, 4095  # bytes; past them, even asking whether a file exists raises
 
 
-def typed_path(text: str, folder: Path = Path()) -> Path:
+def typed_path(typed: str | Path, folder: Path = Path()) -> Path:
     """A path that a file or a message gives as text. It may begin with `~`; a relative one starts from `folder`."""
+    text = str(typed)
     path = folder / os.path.expanduser(text.replace("\0", ""))  # noqa: PTH111 (Path's raises for an unknown user)
     spelt = os.fsencode(path)
     if "\0" in text or len(spelt) > _LONGEST_PATH or max(map(len, spelt.split(b"/"))) > _LONGEST_NAME:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from hefes_ros.base.errors import quoted, suggestion
-from hefes_ros.base.files import MEGABYTE, config_file, read_bytes
+from hefes_ros.base.files import MEGABYTE, config_file, read_bytes, typed_path
 from hefes_ros.base.yaml_file import Field, parse_yaml
 from hefes_ros.experiment.names import listed, read_text, unique_entries, unique_names
 from hefes_ros.experiment.protocol import (
@@ -59,7 +59,7 @@ class Protocol:
 
 def find_protocol(name: str) -> Path:
     """A file, or the bare name of a protocol that comes with the package."""
-    path = Path(name).expanduser()
+    path = typed_path(name)
     shipped = {file.stem: file for file in config_file("experiments").glob("*.yaml")}
     return path if path.is_file() else shipped.get(name, path)
 

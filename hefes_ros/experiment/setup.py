@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 import numpy as np
 
 from hefes_ros.base.errors import FileError, HefesError, quoted
-from hefes_ros.base.files import MEGABYTE, builtin_file, read_bytes
+from hefes_ros.base.files import MEGABYTE, builtin_file, read_bytes, typed_path
 from hefes_ros.base.yaml_file import to_yaml
 from hefes_ros.experiment.protocol import AVATARS, MATCHED_AVATAR, ROBOT, Phase, Stimulus, digest
 from hefes_ros.experiment.protocol_file import Protocol, find_protocol, read_protocol
@@ -46,7 +46,7 @@ class Setup:
         known = Library(library, builtin_expressions)
         if known.problems:  # or a built-in expression would quietly stand in for the user's own
             raise HefesError(f"the library has a faulty file: {known.problems[0]}")
-        path = Path(calibration).expanduser()
+        path = typed_path(calibration)
         robot = read_calibration(path)
         setup = cls(read_protocol(find_protocol(protocol), Stage.of(known.expressions, robot)), robot, path)
         for phase in setup.protocol.design.phases:
@@ -55,7 +55,7 @@ class Setup:
         return setup
 
     def open_study(self, results: str, is_emulated: bool, head: str = "") -> Study:
-        folder = Path(results).expanduser().absolute() if results else default_folder(self.protocol, is_emulated)
+        folder = typed_path(results).absolute() if results else default_folder(self.protocol, is_emulated)
         design, robot, apparatus = self.protocol.design, "emulated" if is_emulated else "real", {}
         if design.uses(ROBOT):
             apparatus["the robot"] = robot

@@ -134,7 +134,7 @@ class ChannelSet:
         self._spellings = _standard_spellings()
         for index in range(len(STANDARD_CHANNELS), len(self.channels)):
             self._add_own(self.channels[index], index)
-        self._cached_layout = lru_cache(maxsize=512)(self._layout)
+        self._cached_layout = lru_cache(maxsize=128)(self._layout)
 
     def __len__(self) -> int:
         return len(self.names)

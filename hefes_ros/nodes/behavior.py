@@ -1,13 +1,13 @@
 """Blinks, glances, small movements, gestures and looking at things."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from geometry_msgs.msg import PointStamped
 from rclpy.node import Node
 from std_msgs.msg import String
 
 from hefes_ros import msg
+from hefes_ros.base.files import typed_path
 from hefes_ros.base.settings import setting
 from hefes_ros.behavior import gestures
 from hefes_ros.behavior.body import Body
@@ -87,7 +87,7 @@ class BehaviorNode(Node):
 
 
 def _space(settings: Parameters) -> BehavioralSpace:
-    return BehavioralSpace(Path(settings.anchors).expanduser() if settings.anchors else None)
+    return BehavioralSpace(typed_path(settings.anchors) if settings.anchors else None)
 
 
 create = BehaviorNode

@@ -4,7 +4,6 @@ import threading
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 from lifecycle_msgs.srv import ChangeState
 from rclpy.clock import Clock, ClockType
@@ -13,7 +12,7 @@ from std_msgs.msg import Bool, Empty
 from std_srvs.srv import Trigger
 
 from hefes_ros.base.errors import HefesError
-from hefes_ros.base.files import MEGABYTE, read_bytes
+from hefes_ros.base.files import MEGABYTE, read_bytes, typed_path
 from hefes_ros.base.settings import setting
 from hefes_ros.msg import ActionUnits, Jog
 from hefes_ros.robot.boards.choice import protocol_for, wire_shortfall
@@ -117,7 +116,7 @@ class ServoDisplay(LifecycleNode):
 
     def _configure_while_parking(self, runner: Runner) -> TransitionCallbackReturn:
         with suppress(HefesError):
-            if read_bytes(Path(self._settings.calibration).expanduser(), MEGABYTE) == self._calibration_text:
+            if read_bytes(typed_path(self._settings.calibration), MEGABYTE) == self._calibration_text:
                 return TransitionCallbackReturn.SUCCESS
         runner.finish()
         self.get_logger().error("the calibration has changed, but the head is still parking; configure again shortly")
@@ -127,8 +126,8 @@ class ServoDisplay(LifecycleNode):
         settings = self._settings
         if not settings.calibration:
             raise HefesError("servo_display needs the parameter `calibration`; `hefes calibrate new` starts a file")
-        self._calibration_text = read_bytes(Path(settings.calibration).expanduser(), MEGABYTE)
-        calibration = read_calibration(Path(settings.calibration).expanduser())
+        self._calibration_text = read_bytes(typed_path(settings.calibration), MEGABYTE)
+        calibration = read_calibration(typed_path(settings.calibration))
         if settings.emulate:
             emulated = self._resources.enter_context(
                 EmulatedHead(calibration.rewired(settings.driver, "", settings.baud))

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from hefes_ros.base.errors import HefesError, quoted, suggestion
-from hefes_ros.base.files import builtin_file, config_file, write_atomically
+from hefes_ros.base.files import builtin_file, config_file, typed_path, write_atomically
 from hefes_ros.base.yaml_file import read_yaml, to_yaml
 from hefes_ros.experiment.setup import Setup, is_emulation, is_pty
 from hefes_ros.pipeline.parameter_file import checked_value, read_parameters
@@ -80,7 +80,7 @@ def plan_pipeline(name: str, arguments: Mapping[str, str], overrides: Mapping[st
         raise HefesError(f"namespace {quoted(namespace)}: each part takes letters, digits and _, and no digit first")
     parameters: dict[str, dict[str, Any]] = {node: {} for node in nodes}
     if arguments["params_file"]:
-        parameters = read_parameters(Path(arguments["params_file"]).expanduser(), namespace, nodes)
+        parameters = read_parameters(typed_path(arguments["params_file"]), namespace, nodes)
     for key, value in (overrides or {}).items():
         node, _, parameter = key.partition(".")
         if node not in nodes:

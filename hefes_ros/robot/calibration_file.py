@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from hefes_ros.base.errors import quoted, suggestion
+from hefes_ros.base.files import typed_path
 from hefes_ros.base.yaml_file import Field, read_yaml
 from hefes_ros.facs.channels import MAX_NAME_LENGTH, STANDARD, Channel, ChannelSet
 from hefes_ros.facs.expression import MAX_ROBOT_CHANNELS
@@ -29,7 +30,7 @@ _Fields = Mapping[str, Field]
 
 
 def read_calibration(path: Path) -> Calibration:
-    root = read_yaml(Path(path).expanduser())
+    root = read_yaml(typed_path(path))
     top = root.versioned_fields(VERSION, required=("version", "boards", "servos"), optional=_SECTIONS)
     channels = _channels(top["channels"]) if "channels" in top else STANDARD
     boards = _boards(top)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from rcl_interfaces.srv import GetParameters
@@ -14,6 +13,7 @@ from std_msgs.msg import Bool
 from std_srvs.srv import Trigger
 
 from hefes_ros import msg
+from hefes_ros.base.files import typed_path
 from hefes_ros.experiment.delivery import SERVO_DUTY
 from hefes_ros.experiment.desk import ESTOP
 from hefes_ros.experiment.session import Session
@@ -100,7 +100,7 @@ class RobotWatch:
             return
         emulate, port, calibration = answer.result().values
         robot = "emulated" if is_emulation(emulate.bool_value, port.string_value, self._setup.calibration) else "real"
-        paths = {Path(path).expanduser().resolve() for path in (calibration.string_value, self._setup.calibration_path)}
+        paths = {typed_path(path).resolve() for path in (calibration.string_value, self._setup.calibration_path)}
         problem = ""
         if robot != self._session.study.robot:
             problem = f"the robot is {robot}, which the experiment's parameter `emulate` denies"

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from rclpy.node import Node
 
 from hefes_ros.base.errors import HefesError
+from hefes_ros.base.files import typed_path
 from hefes_ros.base.settings import Settings, setting
 from hefes_ros.behavior.mirror.mirror import Sighting
 from hefes_ros.facs.channels import ChannelSet
@@ -110,9 +111,9 @@ class PolledInputs:
 
 def _log_path(text: str) -> Path:
     try:
-        path = Path(text).expanduser()
+        path = typed_path(text)
         if path.exists() and not path.is_file():
             raise HefesError(f"log: {path} is not an ordinary file")
-    except (OSError, RuntimeError) as error:
+    except OSError as error:
         raise HefesError(f"log: {error}") from None
     return path

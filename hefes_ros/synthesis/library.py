@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from hefes_ros.base.errors import FileError, HefesError
-from hefes_ros.base.files import builtin_file, data_folder, write_atomically
+from hefes_ros.base.files import builtin_file, data_folder, typed_path, write_atomically
 from hefes_ros.facs.expression import Expression, find_expression, main_name
 from hefes_ros.synthesis import xml_format, yaml_format
 
@@ -29,7 +29,7 @@ class Library:
     """A file that cannot be read is left alone and listed in `problems`; the others still serve."""
 
     def __init__(self, folder: Path | str | None = None, builtin: bool = True) -> None:
-        self.folder = Path(folder).expanduser() if folder else data_folder() / "expressions"
+        self.folder = typed_path(folder) if folder else data_folder() / "expressions"
         shipped = yaml_format.read_collection(builtin_file("expressions.yaml"))
         self._builtin = {entry.name: entry for entry in shipped if builtin or entry.name == "neutral"}
         self._read_files: dict[Path, tuple[tuple[int, int, int], Expression | FileError]] = {}

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from hefes_ros.base.errors import HefesError, quoted, suggestion
-from hefes_ros.base.files import builtin_file
+from hefes_ros.base.files import builtin_file, typed_path
 
 SKINS = ("blendshape", "physical")
 DEFAULT_RIG = builtin_file("rigs/muscles.yaml")
@@ -15,4 +15,4 @@ def muscle_file(skin: str) -> Path | None:
         return DEFAULT_RIG if skin == "physical" else None
     if not skin.lower().endswith((".yaml", ".yml")):
         raise HefesError(f"unknown skin {quoted(skin)}, and not a muscle rig's .yaml file; {suggestion(skin, SKINS)}")
-    return Path(skin).expanduser()
+    return typed_path(skin)

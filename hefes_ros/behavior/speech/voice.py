@@ -15,6 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from hefes_ros.base.errors import HefesError, quoted, require_extra
+from hefes_ros.base.files import typed_path
 from hefes_ros.behavior.speech.cues import Cues, timed
 from hefes_ros.behavior.speech.sound import Sound
 from hefes_ros.facs.visemes import visemes_of
@@ -98,7 +99,7 @@ class Voice:
         worker = str(Path(__file__).with_name("worker.py"))
         if self._is_piper:  # not as a script, whose folder would hide the package `requests`
             run = ["-c", "import runpy, sys; del sys.path[0]; runpy.run_path(sys.argv.pop(1), run_name='__main__')"]
-            arguments = [*run, worker, "piper", str(Path(self.name).expanduser())]
+            arguments = [*run, worker, "piper", str(typed_path(self.name))]
         else:
             arguments = ["-I", "-S", worker, "espeak", self.name]
         pipe = subprocess.PIPE
