@@ -41,6 +41,7 @@ _OFFLINE = {
         "calibrate check example.yaml",
         "experiment paper.yaml --check",
         "report results --plots none",
+        "envelope short.yaml",
         "head list",
         "doctor",
     ),
@@ -51,13 +52,16 @@ _OFFLINE = {
         "render short.yaml film.webp",
         "head check",
         "head export head.glb --overwrite",
+        "head export head.x3d --overwrite",
+        "landmarks rebuild",
+        "shapes full.glb --overwrite",
     ),
 }
 _LIVE = (
     "send happy",
     "send --affect 0.3 0.4",
     "watch --once",
-    "say --stop",
+    "say Hi",
     "play blink.yaml",
     "record take.csv --duration 0.01 --overwrite",
 )

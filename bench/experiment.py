@@ -43,7 +43,7 @@ def measure() -> Iterator[Figure]:
                 for page, taken in ((bare, clicks), (participant, answers)):
                     taken.append(_ms(lambda page=page: _answer(page)))
                 operator.get_by_text(f"trial {trial} of").wait_for()
-            size = f"{people} participants of {2 * repeats} trials"
+            size = f"{people} x {2 * repeats} trials"
             yield Figure(f"Operator's page, {size}: open and choose one", opened, "ms")
             yield Figure(
                 f"Participant's page, {size}: an answer is taken",
