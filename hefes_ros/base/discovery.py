@@ -18,6 +18,7 @@ def keep_local_by_default(environment: MutableMapping[str, str] = os.environ) ->
             environment[_RANGE] = "LOCALHOST"
     if environment.get(_RANGE) == "LOCALHOST" and not any(map(environment.get, _FAST_DDS_PROFILES)):
         environment.update(dict.fromkeys(_FAST_DDS_PROFILES, str(builtin_file("fastdds_local.xml"))))
+        environment.setdefault("RMW_FASTRTPS_USE_QOS_FROM_XML", "1")
 
 
 def describe_reach(environment: MutableMapping[str, str] = os.environ) -> str:

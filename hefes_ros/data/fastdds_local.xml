@@ -23,4 +23,14 @@
       </builtin>
     </rtps>
   </participant>
+  <!-- By default each of a topic's 1,000 buffers grows to the largest message that it has held, and memory creeps up for
+       hours. ROS leaves this to the profile only together with data sharing, which it would otherwise switch off. -->
+  <data_writer profile_name="hefes_writer" is_default_profile="true">
+    <qos><data_sharing><kind>OFF</kind></data_sharing></qos>
+    <historyMemoryPolicy>DYNAMIC</historyMemoryPolicy>
+  </data_writer>
+  <data_reader profile_name="hefes_reader" is_default_profile="true">
+    <qos><data_sharing><kind>OFF</kind></data_sharing></qos>
+    <historyMemoryPolicy>DYNAMIC</historyMemoryPolicy>
+  </data_reader>
 </profiles>

@@ -12,7 +12,7 @@ CUTS_S = (0, 45) if os.environ.get("HEFES_LONG_TESTS") else (0,)
 
 
 def test_the_robot_eases_to_neutral_and_comes_back(graph, servos, monkeypatch):
-    for name in ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE"):
+    for name in ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE", "RMW_FASTRTPS_USE_QOS_FROM_XML"):
         monkeypatch.delenv(name, raising=False)
     with TwoHosts() as hosts:
         monkeypatch.setenv("ROS_AUTOMATIC_DISCOVERY_RANGE", "SUBNET")  # whose only other host is the second
