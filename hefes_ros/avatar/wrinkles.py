@@ -51,7 +51,7 @@ REGIONS = {
     "frown": Region(("AU4",), ("inner_brow", "inner_brow"), (-9.5, 0), (7, 16), 9.0, 1.5, 2.2, -0.12, 1.0),
     "crow's feet": Region(("AU6", "AU7"), ("outer_brow", "cheek"), (11, 3), (19, 13), 3.6, 0.8, 0.9),
     "nose": Region(("AU9",), ("inner_brow", "nostril"), (-9, 3), (14, 17), 4.6, 1.1, 2.0),
-    "nasolabial": Region(_RAISERS, ("nostril", "mouth_corner"), (10, -2), (21, 28), None, 2.3, 5, deepest=1.4),
+    "nasolabial": Region(_RAISERS, ("nostril", "mouth_corner"), (10, -2), (21, 28), None, 1.9, 5, deepest=1.4),
 }
 UNITS = tuple(dict.fromkeys(name for region in REGIONS.values() for name in region.units))
 
