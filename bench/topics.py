@@ -52,12 +52,15 @@ def measure() -> Iterator[Figure]:
             bare = _until_accepted(graph, f"bare/{path_of(type(message))}", message, "bare/events", "bare")
             works = [ours, bare]
             if topic.startswith("speech"):  # or the next would wait its turn
-                stop = graph.publisher(type(message), topic, qos.COMMANDS)
+                stop = next(each for each in graph.node.publishers if each.topic_name == f"{graph.namespace}/{topic}")
                 works.append(lambda stop=stop: stop.publish(stop.msg_type()))
             taken, floor, *_ = medians_ms(*works, rounds=40)
             yield Figure(f"`{topic}`{size and ', '}{size}", taken, "ms", "a bare node", floor)
             for subscription in list(graph.node.subscriptions):
                 graph.node.destroy_subscription(subscription)
+            for publisher in list(graph.node.publishers):
+                if publisher.msg_type is type(message):
+                    graph.node.destroy_publisher(publisher)
 
 
 def _until_accepted(graph: Graph, topic: str, message: Any, answers: str, source: str) -> Callable[[], None]:
