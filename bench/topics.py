@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from support.robot_face import Servos, start_pipeline
 from bench._running import bare_node, medians_ms, path_of, scratch_graph
 from bench.report import Figure
 from hefes_ros import msg
+from hefes_ros.behavior.speech.voice import Voice
 from hefes_ros.facs.arkit import NAMES as ARKIT_NAMES
 from hefes_ros.facs.channels import STANDARD
 from hefes_ros.ros import qos
@@ -35,11 +37,11 @@ def _cases() -> Iterator[tuple[str, str, Any, str]]:
         symbols, times = rng.choice(["PP", "aa", "E", "oh", "SS"], cues).tolist(), np.arange(cues) * 0.1
         visemes = msg.Visemes(alphabet="oculus", symbols=symbols, times=times.tolist())
         yield "speech/visemes", f"{cues:,} cues", visemes, "speech/visemes"
-    for seconds in (0.1, 60):
-        times = np.arange(round(16000 * seconds)) / 16000
-        vowel = sum(np.sin(2 * np.pi * hertz * times) for hertz in (120, 240, 720, 1200)) * np.sin(12 * times)
-        samples = (4000 * vowel).astype(int).tolist()
-        yield "speech/audio", f"{seconds:g} s", msg.Audio(sample_rate=16000, samples=samples), "speech/audio"
+    with closing(Voice()) as voice:  # a steady tone would pass for noise, and move no lips
+        sound = next(iter(voice.speak("Ah, how are you all today?", 1.0))).sound
+    for seconds in (0.5, 60):
+        samples = np.resize(sound.samples, round(sound.rate * seconds)).tolist()
+        yield "speech/audio", f"{seconds:g} s", msg.Audio(sample_rate=sound.rate, samples=samples), "speech/audio"
 
 
 def measure() -> Iterator[Figure]:
@@ -52,15 +54,12 @@ def measure() -> Iterator[Figure]:
             bare = _until_accepted(graph, f"bare/{path_of(type(message))}", message, "bare/events", "bare")
             works = [ours, bare]
             if topic.startswith("speech"):  # or the next would wait its turn
-                stop = next(each for each in graph.node.publishers if each.topic_name == f"{graph.namespace}/{topic}")
+                stop = graph.publisher(type(message), topic, qos.COMMANDS)
                 works.append(lambda stop=stop: stop.publish(stop.msg_type()))
             taken, floor, *_ = medians_ms(*works, rounds=40)
             yield Figure(f"`{topic}`{size and ', '}{size}", taken, "ms", "a bare node", floor)
             for subscription in list(graph.node.subscriptions):
                 graph.node.destroy_subscription(subscription)
-            for publisher in list(graph.node.publishers):
-                if publisher.msg_type is type(message):
-                    graph.node.destroy_publisher(publisher)
 
 
 def _until_accepted(graph: Graph, topic: str, message: Any, answers: str, source: str) -> Callable[[], None]:
