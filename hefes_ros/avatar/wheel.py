@@ -10,7 +10,7 @@ from pathlib import Path
 
 from hefes_ros.avatar.progress import Progress
 from hefes_ros.base.errors import FileError, HefesError
-from hefes_ros.base.files import MEGABYTE, read_bytes, write_atomically
+from hefes_ros.base.files import MEGABYTE, read_bytes, typed_path, write_atomically
 
 REQUIREMENT = "anny==0.6.2"
 FILE_NAME = "anny-0.6.2-py3-none-any.whl"
@@ -29,7 +29,7 @@ def obtain_wheel(folder: Path, supplied: Path | None, progress: Progress) -> Pat
             return kept
         if os.environ.get(VARIABLE):
             supplied = Path(os.environ[VARIABLE])
-    write_atomically(kept, _checked_content(supplied.expanduser()) if supplied else _download(folder, progress))
+    write_atomically(kept, _checked_content(typed_path(supplied)) if supplied else _download(folder, progress))
     return kept
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from hefes_ros.avatar.geometry import Array
 from hefes_ros.avatar.libraries import require_avatar
 from hefes_ros.base.errors import quoted
-from hefes_ros.base.files import MEGABYTE, write_atomically
+from hefes_ros.base.files import MEGABYTE, typed_path, write_atomically
 from hefes_ros.cli.avatar_options import add_glb_options, check_glb_output, counted
 from hefes_ros.cli.head_options import HEAD_HELP, load_with_progress
 from hefes_ros.facs.shape_sets import SETS
@@ -71,7 +71,7 @@ def _open(name: str) -> tuple["AvatarFile", "HeadMapping"]:
     from hefes_ros.formats.models.avatar_file import AvatarFile
     from hefes_ros.formats.models.export import export_head
 
-    path = Path(name).expanduser() if name.startswith("~/") else Path(name or "default")
+    path = typed_path(name or "default")
     is_file = not identity_named(name) and path.exists()  # the loader knows what to say of a name that is neither
     mapping = read_mapping(path) if is_file and is_mapping_file(path) else HeadMapping(path)
     if is_file and "points" not in mapping.rigging:

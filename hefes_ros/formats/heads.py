@@ -13,6 +13,7 @@ from hefes_ros.avatar.identities import DEFAULT, read_identities
 from hefes_ros.avatar.libraries import require_avatar
 from hefes_ros.avatar.progress import Progress
 from hefes_ros.base.errors import FileError, HefesError, quoted, suggestion
+from hefes_ros.base.files import typed_path
 
 if TYPE_CHECKING:
     from hefes_ros.avatar.imported.mapping import HeadMapping
@@ -44,9 +45,8 @@ def open_head(name: str = "", progress: Progress | None = None) -> OpenedHead:
     """`load_head`, with what was found out on the way."""
     if identity := identity_named(name):
         return OpenedHead(load_default_head(progress=progress, identity=identity))
-    path = os.path.expanduser(name)  # noqa: PTH111 (unlike Path's, these two never raise)
-    if os.path.exists(path):  # noqa: PTH110
-        return _open_file(Path(path), progress or Progress())
+    if os.path.exists(path := typed_path(name)):  # noqa: PTH110 (Path's raises for a folder that may not be read)
+        return _open_file(path, progress or Progress())
     if "/" in name or "." in name:
         raise FileError(name[:300], "there is no such file or folder")
     raise HefesError(f"unknown head {quoted(name)}; {suggestion(name, read_identities())}")

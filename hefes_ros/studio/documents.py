@@ -4,12 +4,12 @@ A document is `{description, duration, tracks: [{name, clips}]}`. A clip has the
 curve is a list of `[seconds, value]`. Whether the clips make sense is left to the timeline's own reader.
 """
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from hefes_ros.base.errors import HefesError, quoted
+from hefes_ros.base.files import typed_path
 from hefes_ros.base.yaml_file import Field, to_yaml
 from hefes_ros.studio.asked import is_inside, is_number, is_text
 from hefes_ros.timeline.clips import KINDS
@@ -56,7 +56,7 @@ def text_of(document: Any, folder: Path, is_for_playing: bool = False) -> str:
     """It may name files only inside `folder`. For playing, those get their whole paths."""
 
     def locate(name: str) -> str:
-        path = folder / os.path.expanduser(name)  # noqa: PTH111 (Path's raises for an unknown user)
+        path = typed_path(name, folder)
         if not is_inside(folder, path):
             raise HefesError(f"a timeline in the studio may name files only inside {folder}; move {quoted(name)} there")
         return str(path.resolve()) if is_for_playing else name

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.transform import Rotation
 
+from hefes_ros.avatar.turns import nearest_turn
 from hefes_ros.base.errors import FileError, HefesError, quoted
 from hefes_ros.base.files import typed_path
 from hefes_ros.facs.channels import STANDARD, Floats, Mask
@@ -110,7 +111,9 @@ class _StillTake:
         usual = np.median(turns[upright][known[upright]] if known[upright].any() else turns, axis=0)
         angles = np.full((len(turns), 3), np.nan)
         if known.any():
-            zero, moving = (Rotation.from_matrix(_nearest_turns(each)) for each in (usual, turns[known]))
+            zero, moving = (
+                Rotation.from_matrix(nearest_turn(each.reshape(-1, 3, 3))) for each in (usual, turns[known])
+            )
             angles[known] = (zero[0].inv() * moving * Rotation.from_rotvec(nudges[known])).as_euler("YXZ")
         return angles
 
@@ -131,12 +134,6 @@ class _StillTake:
             self._reading.note("its axes are left-handed, or its names' sides are swapped; the names were believed")
         if np.count_nonzero(self.markers.reach_mm < 10.0) < 3:
             self._reading.note("it has under three reference markers, so the face itself gave the head's motion")
-
-
-def _nearest_turns(matrices: Floats) -> Floats:
-    left, _, right = np.linalg.svd(matrices.reshape(-1, 3, 3))
-    left[:, :, 2] *= np.sign(np.linalg.det(left @ right))[:, None]
-    return left @ right
 
 
 def _neutral(take: _StillTake, seen: Mask, settings: MarkerSettings, reading: Reading) -> tuple[Floats, slice]:

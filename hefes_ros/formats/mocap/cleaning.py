@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from hefes_ros.avatar.turns import nearest_turn
 from hefes_ros.facs.channels import Floats, Mask
 
 _BLOCK = 8192
@@ -20,9 +21,8 @@ def rigid_fit(positions: Floats, shape: Floats, weights: Floats) -> tuple[Floats
     shares /= np.maximum(shares.sum(axis=1, keepdims=True), 1e-30)
     known, goal = np.nan_to_num(positions), np.nan_to_num(shape)
     centre, goal_centre = shares[:, None] @ known, (shares @ goal)[:, None]
-    left, spread, right = np.linalg.svd(((known - centre) * shares[..., None]).swapaxes(1, 2) @ (goal - goal_centre))
-    left[:, :, 2] *= np.sign(np.linalg.det(left @ right))[:, None]
-    turns = left @ right
+    moments = ((known - centre) * shares[..., None]).swapaxes(1, 2) @ (goal - goal_centre)
+    turns, spread = nearest_turn(moments), np.linalg.svd(moments, compute_uv=False)
     turns[(is_seen.sum(axis=1) < 3) | (spread[:, 1] <= 1e-6 * spread[:, 0])] = np.nan
     return (positions - centre) @ turns + goal_centre, turns
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from hefes_ros.avatar.turns import nearest_turn
 from hefes_ros.facs.channels import Floats, Mask
 from hefes_ros.facs.fap_table import fap_table, one_way
 from hefes_ros.facs.mpeg4 import FAPS, FEATURE_POINTS, STANDARD_FAPUS, STEPS, fapus
@@ -51,11 +52,10 @@ class MarkerSet:
         """
         own, goal = shape[self.on_face], self.rest[self.on_face]
         centred = own - own.mean(axis=0)
-        left, spread, right = np.linalg.svd(centred.T @ (goal - goal.mean(axis=0)))
+        moments = centred.T @ (goal - goal.mean(axis=0))
         fits = []
-        for hand in (1.0, -1.0):
-            signs = np.array([1.0, 1.0, hand * np.sign(np.linalg.det(left @ right))])
-            matrix = (left * signs) @ right * (spread @ signs) / max((centred**2).sum(), 1e-30)
+        for turn in (nearest_turn(moments), nearest_turn(moments, mirrored=True)):
+            matrix = turn * (turn * moments).sum() / max((centred**2).sum(), 1e-30)
             offset = goal.mean(axis=0) - own.mean(axis=0) @ matrix
             fits.append((matrix, offset, np.linalg.norm(shape @ matrix + offset - self.rest, axis=1) * self.on_face))
         return fits[int(np.linalg.norm(fits[1][2]) < 0.6 * np.linalg.norm(fits[0][2]))]

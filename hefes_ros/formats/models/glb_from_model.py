@@ -9,6 +9,7 @@ from scipy.spatial.transform import Rotation
 
 from hefes_ros.avatar.geometry import Array, unit, vertex_normals
 from hefes_ros.avatar.imported.model import Material, Mesh, Model, Picture
+from hefes_ros.avatar.turns import nearest_turn
 from hefes_ros.formats.models.glb_draft import GlbDraft, Part
 from hefes_ros.formats.models.glb_writer import INDEX_DATA, VERTEX_DATA, GlbWriter
 from hefes_ros.formats.models.pictures import Pictures
@@ -59,9 +60,7 @@ def _add_skeleton(document: dict[str, Any], model: Model, to_metres: Array, writ
     """In its bind pose, under one root. A bone keeps its axes; any scale is already in the mesh."""
     frames = np.array([np.eye(4), *(bone.saved if bone.bound is None else bone.bound for bone in model.bones)])
     frames[1:, :3] = to_metres @ frames[1:, :3]
-    left, _, right = np.linalg.svd(frames[:, :3, :3])
-    left[..., 2] *= np.sign(np.linalg.det(left @ right))[:, None]
-    frames[:, :3, :3], frames[:, 3] = left @ right, (0, 0, 0, 1)
+    frames[:, :3, :3], frames[:, 3] = nearest_turn(frames[:, :3, :3]), (0, 0, 0, 1)
     inverses, parents = np.linalg.inv(frames), [bone.parent + 1 for bone in model.bones]
     inverses[:, 3] = (0, 0, 0, 1)
     own = inverses[parents] @ frames[1:]
