@@ -1,4 +1,4 @@
-"""The real node in a process of its own, on real ptys."""
+"""What the node does with its boards and its inputs."""
 
 import os
 import re
@@ -6,81 +6,19 @@ import signal
 import threading
 import time
 import tty
-from contextlib import ExitStack, suppress
-from itertools import pairwise
+from contextlib import suppress
 
 import pytest
 import serial
-from diagnostic_msgs.msg import DiagnosticArray
-from lifecycle_msgs.msg import Transition
-from lifecycle_msgs.srv import ChangeState
 from sensor_msgs.msg import JointState
-from std_msgs.msg import Bool, Empty, Float64MultiArray
-from std_srvs.srv import Trigger
+from std_msgs.msg import Float64MultiArray
 from support.graph import hefes, wait_until
 from support.robot import EXAMPLE, small_head, write_calibration
+from support.servo_bench import NEUTRAL, largest_step
 from trajectory_msgs.msg import JointTrajectory
 
-from hefes_ros.msg import ActionUnits, Jog, MotionRequest, ServoDuty
-from hefes_ros.robot.calibration_file import read_calibration
-from hefes_ros.robot.emulators.head import EmulatedHead
+from hefes_ros.msg import Jog, MotionRequest, ServoDuty
 from hefes_ros.ros import qos
-
-NEUTRAL = {"jaw": 620, "smile": 980, "frown": 700, "neck": 800}
-
-
-class Bench:
-    """A calibration's emulated boards, and a stream of action units."""
-
-    def __init__(self, graph, cleanup):
-        self.graph, self.cleanup = graph, cleanup
-        self.path = graph.folder / "head.yaml"
-        self.pose = None
-        self.diagnostics = graph.record(DiagnosticArray, "/diagnostics", 100)
-        self._publisher = graph.node.create_publisher(ActionUnits, "action_units", qos.STREAM_OUT)
-        graph.node.create_timer(0.02, self._publish)
-
-    def plug_in(self, content):
-        self.boards = self.cleanup.enter_context(EmulatedHead(read_calibration(write_calibration(self.path, content))))
-        for name, port in self.boards.ports.items():
-            content["boards"][name]["port"] = port
-        write_calibration(self.path, content)
-        return self.boards
-
-    def start(self, **parameters):
-        return self.graph.start_node("servo_display", **{"calibration": self.path, **parameters})
-
-    def wait_for(self, **positions):
-        wait_until(lambda: positions.items() <= self.boards.positions().items(), f"the servos to be at {positions}")
-
-    def wait_for_status(self, part, text):
-        name, seen = f"{self.graph.namespace[1:]}/servo_display: {part}", len(self.diagnostics)
-        found = lambda: [s for m in self.diagnostics[seen:] for s in m.status if s.name == name and text in s.message]  # noqa: E731
-        return wait_until(found, f"{part} to report {text!r}")[0]
-
-    def track(self, name, since=0.0):
-        return [c.position for c in self.boards.log() if c.output == name and c.time > since and c.position]
-
-    def trigger(self, service):
-        return self.graph.call(Trigger, service)
-
-    def change_state(self, transition):
-        request = ChangeState.Request(transition=Transition(id=getattr(Transition, f"TRANSITION_{transition}")))
-        return self.graph.call(ChangeState, "servo_display/change_state", request).success
-
-    def _publish(self):
-        if (pose := self.pose) is not None:
-            self._publisher.publish(ActionUnits(names=list(pose), values=[float(value) for value in pose.values()]))
-
-
-@pytest.fixture
-def bench(graph):
-    with ExitStack() as cleanup:
-        yield Bench(graph, cleanup)
-
-
-def largest_step(track):
-    return max(abs(after - before) for before, after in pairwise(track))
 
 
 def test_it_never_guesses_a_calibration_or_a_port():
@@ -227,84 +165,6 @@ def test_when_animation_is_killed_the_face_eases_to_neutral(bench):
     bench.wait_for(jaw=620)
     assert largest_step(bench.track("jaw", since)) < 50
     bench.wait_for_status("safety", "action units have stopped")
-
-
-def test_an_estop_outranks_parking_and_survives_a_restart(bench):
-    boards = bench.plug_in(small_head(jaw={"speed": 20}))
-    with boards.ptys["main"].lock:
-        boards.ptys["main"].board.put(0.0, 2, 1000.0)  # parking from there takes over half a minute
-    stopped = bench.graph.record(Bool, "estopped", qos.LATCHED)
-    node = bench.start()
-    bench.wait_for(smile=980)
-    wait_until(lambda: stopped)
-    assert bench.trigger("estop_reset").message == "there was no stop"
-    node.popen.send_signal(signal.SIGTERM)
-    bench.wait_for_status("safety", "inactive")
-    client = bench.graph.node.create_client(Trigger, "estop")
-    wait_until(client.service_is_ready)
-    client.call_async(Trigger.Request())
-    assert node.popen.wait(20) == 0
-    frozen, commands, seen = boards.positions(), len(boards.log()), len(stopped)
-    assert frozen["jaw"] > 700
-
-    bench.pose = {"AU12": 1}
-    bench.start()
-    bench.wait_for_status("board main", "connected")
-    assert bench.wait_for_status("safety", "emergency stop").level == b"\x02"
-    assert wait_until(lambda: stopped[seen:])[-1].data
-    assert len(boards.log()) == commands
-    assert bench.trigger("estop_reset").success
-    bench.wait_for(smile=680)
-    wait_until(lambda: not stopped[-1].data)
-
-
-def test_a_lost_heartbeat_releases_and_latches(bench):
-    boards = bench.plug_in(small_head())
-    node = bench.start(heartbeat_timeout=2, estop_action="release")
-    bench.wait_for_status("safety", "first heartbeat")
-    assert not boards.log()
-    heartbeat = bench.graph.publisher(Empty, "heartbeat", 1)
-    wait_until(lambda: heartbeat.publish(Empty()) or boards.positions() == NEUTRAL)
-    wait_until(lambda: not boards.positions())
-    bench.wait_for_status("safety", "heartbeat stopped")
-    assert not bench.trigger("estop_reset").success
-    node.kill_group()
-    bench.start()
-    bench.wait_for_status("board main", "connected")
-    bench.wait_for_status("safety", "heartbeat stopped")
-
-
-def test_the_lifecycle(bench):
-    boards = bench.plug_in(small_head())
-    text = bench.path.read_text()
-    bench.path.write_text(text.replace("600", "6000"))
-    node = bench.start(autostart=False)
-    bench.pose = {"AU26": 1}
-    assert not bench.change_state("ACTIVATE")
-    assert not bench.change_state("CONFIGURE")
-    node.wait_for_output("the limit 6000 is outside")
-    bench.path.write_text(text)
-    for _ in range(2):
-        commands = len(boards.log())
-        assert bench.change_state("CONFIGURE")
-        bench.wait_for_status("board main", "connected")
-        assert len(boards.log()) == commands
-        assert bench.change_state("ACTIVATE")
-        bench.wait_for(jaw=960)
-        assert bench.change_state("DEACTIVATE")
-        bench.wait_for(jaw=620)
-        assert bench.change_state("CLEANUP")
-    assert node.stop() == 0
-
-
-def test_configuring_while_the_head_still_parks_does_not_hold_an_estop_up(bench):
-    boards = bench.plug_in(small_head(jaw={"speed": 150}))
-    bench.start()
-    bench.pose = {"AU26": 1}
-    bench.wait_for(jaw=960)
-    assert all(bench.change_state(transition) for transition in ("DEACTIVATE", "CLEANUP", "CONFIGURE"))
-    assert bench.trigger("estop").success
-    assert boards.positions()["jaw"] > NEUTRAL["jaw"]
 
 
 def test_joints_start_from_their_measured_angles(bench):
