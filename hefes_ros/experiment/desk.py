@@ -6,7 +6,7 @@ from typing import Any
 from hefes_ros.base.errors import HefesError, quoted
 from hefes_ros.experiment import views
 from hefes_ros.experiment.delivery import Moment
-from hefes_ros.experiment.page import Page, number_in
+from hefes_ros.experiment.page import SILENCE_S, Page, number_in
 from hefes_ros.experiment.protocol import OPERATOR, PARTICIPANT
 from hefes_ros.experiment.session import Session
 from hefes_ros.facs.channels import Floats
@@ -73,13 +73,13 @@ class Desk:
             page.head_problem = "".join(filter(str.isprintable, str(message.get("head", ""))[:300]))
             session.check(now)
         elif kind == "drawn" and page.role == PARTICIPANT:
-            session.take_drawn_frame(number_in(message, "serial"), _moment(page, message))
+            session.take_drawn_frame(number_in(message, "serial"), _moment(page, message, now))
         elif kind == "shown":
             if attempt:
-                attempt.shown(cue, _moment(page, message))
+                attempt.shown(cue, _moment(page, message, now))
         elif kind == "answer":
             if attempt:
-                attempt.answer(page.role, cue, number_in(message, "place"), _moment(page, message))
+                attempt.answer(page.role, cue, number_in(message, "place"), _moment(page, message, now))
         else:
             return False
         return True
@@ -101,7 +101,7 @@ class Desk:
         elif kind not in ("mark", "no_answer", "pad", "end_play", "estop_reset"):
             raise HefesError(f"unknown message {quoted(str(kind))}")
         elif attempt and kind == "mark":
-            attempt.mark(message.get("cue"), _moment(session.pages[OPERATOR], message))
+            attempt.mark(message.get("cue"), _moment(session.pages[OPERATOR], message, now))
         elif attempt and kind == "no_answer":
             attempt.give_up(message.get("cue"))
         elif attempt and kind == "pad":
@@ -111,5 +111,8 @@ class Desk:
             attempt.release(now)
 
 
-def _moment(page: Page, message: Message) -> Moment:
-    return page.moment(number_in(message, "at"))
+def _moment(page: Page, message: Message, now: float) -> Moment:
+    """A page that is further behind has gone silent, which spoils the trial."""
+    if abs((moment := page.moment(number_in(message, "at"))).time - now) > SILENCE_S:
+        raise HefesError(f"the message's time is {moment.time - now:+.0f} s from now")
+    return moment

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import os
 import re
 import struct
 
@@ -27,6 +28,7 @@ LENGTHS = [0, 1, 2, 3, 127, 128, 255, 256, 0x7FFF, 0xFFFF, 1 << 24, 1 << 28, (1 
 FLOATS = [0.0, -1.0, 1e-44, 1e-20, 1e6, 1e11, 3.4e38, -3.4e38, float("inf"), float("nan")]
 _SIGNALLING_NANS = struct.pack("<I", 0x7FA00000), struct.pack("<Q", 0x7FF4 << 48)
 MOST_GROWTH = 200_000
+SCALE = 100 if os.environ.get("HEFES_LONG_TESTS") else 1
 
 _NUMBER = rb"-?\d+(?:\.\d+)?(?:e-?\d+)?"
 _WORD = rb"[A-Za-z_][\w.]{0,40}"
@@ -44,6 +46,11 @@ def mutate(content, suffix, random):
     for _ in range(random.choice((1, 1, 1, 2, 2, 4))):
         content = random.choice(_changes(content, suffix))(content, random)[:most_bytes]
     return content
+
+
+def mutate_message(message, random):
+    """A page's JSON as text."""
+    return mutate(json.dumps(message).encode(), ".json", random).decode(errors="replace")
 
 
 def _changes(content, suffix):

@@ -10,9 +10,8 @@ from random import Random
 
 import pytest
 from fuzz.campaign import TARGETS
-from fuzz.mutator import mutate
+from fuzz.mutator import SCALE, mutate
 
-SCALE = 100 if os.environ.get("HEFES_LONG_TESTS") else 1
 pytestmark = pytest.mark.timeout(0)  # the child has caps on CPU time, which a loaded machine does not upset
 
 
