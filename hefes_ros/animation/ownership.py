@@ -27,14 +27,18 @@ class Ownership:
     def __init__(self, channels: ChannelSet) -> None:
         self._names = np.array(channels.names, dtype=object)
         self._covered: set[Motion] = set()
+        self._standing = self._nobody = Standing(("",) * len(channels), ())
+        self._surveyed: tuple[object, ...] = ()
 
     def survey(self, stack: Stack | None, live: set[Track], now: float) -> tuple[Standing, list[Event]]:
         """The events tell what has been covered or uncovered since the last survey."""
-        owners = np.full(len(self._names), "", dtype=object)
         if stack is None:
-            self._covered = set()
-            return Standing(tuple(owners), ()), []
-        weights, through = stack.visibility(now)
+            self._covered, self._surveyed = set(), ()
+            return self._nobody, []
+        weights = stack.weights(now)
+        if (state := (tuple(stack.tracks), live, weights.tobytes())) == self._surveyed:  # only targets have moved
+            return self._standing, []
+        owners, through = np.full(len(self._names), "", dtype=object), stack.visibility(weights)
         say = weights * through * np.where(stack.adds, _ADD_SAY, stack.priorities)
         sources = np.array([track.motion.source for track in stack.tracks], dtype=object)
         column_owners = np.where(say.any(axis=0), sources[say.argmax(axis=0)], "")
@@ -53,8 +57,8 @@ class Ownership:
         motions = tuple(track.motion for track in reversed(stack.tracks) if track in live)
         freed = self._covered - covered
         events += [Event(EventKind.UNCOVERED, motion.source, motion.id) for motion in motions if motion in freed]
-        self._covered = covered
-        return Standing(tuple(owners), motions), events
+        self._covered, self._surveyed, self._standing = covered, state, Standing(tuple(owners), motions)
+        return self._standing, events
 
     def _listed(self, columns: np.ndarray) -> str:
         return ", ".join(self._names[columns]) if len(columns) <= 8 else f"{len(columns)} channels"

@@ -34,6 +34,7 @@ class Stack:
         self._moves = 1.0 - self.adds
         self._votes = self.priorities * self._moves
         self._kept = np.ones((len(tracks) + 1, len(self.columns)))
+        self._weighed_at, self._weights = math.nan, self._kept[1:]
 
     def update(self, old: Track, new: Track) -> None:
         """Puts a track, of the same order and channels, in the old one's place. It may be the old one, changed."""
@@ -42,7 +43,7 @@ class Stack:
         self._vectors[row] = new.vectors.take(self.columns, axis=1)
         self._terms[:, row, 0].T.flat[:] = _numbers(new)
         self._due[row] = due = min(new.end, new.piece_end)
-        self.next_due = min(self.next_due, due)
+        self.next_due, self._weighed_at = min(self.next_due, due), math.nan
 
     def take_due(self, now: float) -> list[Track]:
         """The tracks that have ended or reached a keyframe. The caller updates or drops each."""
@@ -60,10 +61,12 @@ class Stack:
             np.copyto(goals, self._running_means(weights, goals), where=self._blends)
         return np.einsum("tc,tc,tc->c", weights, goals, self._let_through(weights * self._moves))
 
-    def visibility(self, now: float) -> tuple[Floats, Floats]:
-        """Each track's weight, and the share of it that the overrides above let through."""
-        weights = self._weights_and_targets(now)[0]
-        return weights, self._let_through(weights * self._overrides).copy()
+    def weights(self, now: float) -> Floats:
+        return self._weights if now == self._weighed_at else self._weights_and_targets(now)[0]
+
+    def visibility(self, weights: Floats) -> Floats:
+        """The share of each track that the overrides above let through."""
+        return self._let_through(weights * self._overrides).copy()
 
     def _weights_and_targets(self, now: float) -> tuple[Floats, Floats]:
         end, rate, c0, c1, c2, c3 = self._terms
@@ -71,7 +74,8 @@ class Stack:
         factors[:, :, PEAK_TERMS] *= factors[:, :, DECAY:]
         weights = np.matmul(factors[:, :, WEIGHT_TERMS], self._vectors[:, WEIGHT_TERMS])[:, 0]
         targets = np.matmul(factors[:, :, TARGET_TERMS], self._vectors[:, TARGET_TERMS])[:, 0]
-        return np.minimum(np.maximum(weights, 0.0), 1.0), targets
+        self._weighed_at, self._weights = now, np.minimum(np.maximum(weights, 0.0), 1.0)
+        return self._weights, targets
 
     def _running_means(self, weights: Floats, targets: Floats) -> Floats:
         """S / P as it stands after each track.
