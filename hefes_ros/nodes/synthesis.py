@@ -24,6 +24,7 @@ class SynthesisNode(Node):
         settings = declare(self, Parameters)
         self._library = Library(settings.library, settings.builtin_expressions)
         self._published: dict[str, tuple[Expression, bool]] = {}
+        self._messages: dict[str, msg.Expression] = {}
         self._logged_problems: list[str] = []
         self._publisher = self.create_publisher(msg.Library, "library", qos.LATCHED)
         self._serve(srv.ListExpressions, "list_expressions", self._list)
@@ -69,10 +70,12 @@ class SynthesisNode(Node):
         self._logged_problems = library.problems
         current = {name: (expression, library.is_builtin(name)) for name, expression in library.expressions.items()}
         if current != self._published:
+            self._messages = {
+                name: self._messages[name] if entry == self._published.get(name) else expression_to_message(*entry)
+                for name, entry in current.items()
+            }
             self._published = current
-            self._publisher.publish(
-                msg.Library(expressions=[expression_to_message(*each) for each in current.values()])
-            )
+            self._publisher.publish(msg.Library(expressions=list(self._messages.values())))
 
 
 create = SynthesisNode

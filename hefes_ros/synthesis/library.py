@@ -1,6 +1,8 @@
 """The built-in expressions, with the user's folder laid over them."""
 
+import os
 from pathlib import Path
+from typing import NamedTuple
 
 from hefes_ros.base.errors import FileError, HefesError
 from hefes_ros.base.files import builtin_file, data_folder, typed_path, write_atomically
@@ -9,6 +11,12 @@ from hefes_ros.synthesis import xml_format, yaml_format
 
 MAX_EXPRESSIONS = 2000
 _FORMATS = {".yaml": yaml_format, ".yml": yaml_format, ".xml": xml_format}
+
+
+class _ReadFile(NamedTuple):
+    path: Path
+    stamp: tuple[int, ...]
+    content: Expression | FileError
 
 
 def read_expression(path: Path) -> Expression:
@@ -32,7 +40,7 @@ class Library:
         self.folder = typed_path(folder) if folder else data_folder() / "expressions"
         shipped = yaml_format.read_collection(builtin_file("expressions.yaml"))
         self._builtin = {entry.name: entry for entry in shipped if builtin or entry.name == "neutral"}
-        self._read_files: dict[Path, tuple[tuple[int, int, int], Expression | FileError]] = {}
+        self._read_files: dict[str, _ReadFile] = {}
         self._paths: dict[str, Path] = {}
         self.expressions: dict[str, Expression] = {}
         self.problems: list[str] = []
@@ -76,10 +84,10 @@ class Library:
         """Rereads the files that have changed on disk."""
         expressions, paths, problems = dict(self._builtin), dict[str, Path](), []
         try:
-            self._read_files = {path: self._read_if_changed(path) for path in self._files()}
+            self._read_files = {entry.name: self._read_if_changed(entry) for entry in self._files()}
         except FileError as error:
             problems.append(str(error))
-        for path, (_, content) in self._read_files.items():
+        for path, _, content in self._read_files.values():
             if isinstance(content, FileError):
                 problems.append(str(content))
             elif content.name in paths:
@@ -88,26 +96,29 @@ class Library:
                 expressions[content.name], paths[content.name] = content, path
         self.expressions, self._paths, self.problems = expressions, paths, problems
 
-    def _files(self) -> list[Path]:
+    def _files(self) -> list[os.DirEntry[str]]:
+        """Not as paths, which take ten times as long; this runs every second."""
+        suffixes = tuple(_FORMATS)
         try:
-            paths = [path for path in self.folder.iterdir() if path.suffix.lower() in _FORMATS and path.name[0] != "."]
+            with os.scandir(self.folder) as entries:
+                files = [entry for entry in entries if entry.name.lower().endswith(suffixes) and entry.name[0] != "."]
         except FileNotFoundError:
             return []
         except OSError as error:
             raise FileError(self.folder, f"cannot be read as a folder: {error.strerror}") from None
-        if len(paths) > MAX_EXPRESSIONS:
+        if len(files) > MAX_EXPRESSIONS:
             raise FileError(self.folder, f"passes the limit of {MAX_EXPRESSIONS} expressions")
-        return sorted(paths, key=lambda path: path.name)
+        return sorted(files, key=lambda entry: entry.name)
 
-    def _read_if_changed(self, path: Path) -> tuple[tuple[int, int, int], Expression | FileError]:
+    def _read_if_changed(self, entry: os.DirEntry[str]) -> _ReadFile:
         try:
-            status = path.stat()
+            status = entry.stat()
         except OSError as error:
-            return (0, 0, 0), FileError(path, f"cannot be read: {error.strerror}")
+            return _ReadFile(Path(entry), (), FileError(Path(entry), f"cannot be read: {error.strerror}"))
         stamp = (status.st_ino, status.st_mtime_ns, status.st_size)
-        if path in self._read_files and self._read_files[path][0] == stamp:
-            return self._read_files[path]
+        if (known := self._read_files.get(entry.name)) and known.stamp == stamp:
+            return known
         try:
-            return stamp, read_expression(path)
+            return _ReadFile(Path(entry), stamp, read_expression(Path(entry)))
         except FileError as error:
-            return stamp, error
+            return _ReadFile(Path(entry), stamp, error)
