@@ -16,7 +16,7 @@ from hefes_ros.ros.library import LibraryParameters, follow_library
 from hefes_ros.ros.studio_calls import Calls, new_future
 from hefes_ros.ros.studio_goals import Goals
 from hefes_ros.ros.studio_watch import Watch
-from hefes_ros.studio.face import Goal, Seen, Steering
+from hefes_ros.studio.face import PLAYING_SOURCES, Goal, Seen, Steering
 from hefes_ros.synthesis.library import Library
 
 _JOG_DEPTH = 32
@@ -39,6 +39,8 @@ class RosFace:
         self._control = node.create_client(srv.ControlPlayback, "control_playback")
         follow_library(node, parameters, self._on_expressions)
         node.create_subscription(msg.Library, "library", self._on_library, qos.LATCHED)
+        for source in PLAYING_SOURCES:  # an empty goal ends the loop or the pause that a killed studio has left
+            self.play(Goal("", source, 0.0, 1.0, False), lambda _: None)
 
     def close(self) -> None:
         """On the executor's thread."""

@@ -9,6 +9,8 @@ from hefes_ros.animation.request import Request
 from hefes_ros.facs.expression import Expression
 
 Steering = Literal["pause", "resume", "seek", "speed"]
+# They move the face as one source, so the player can load an edit while the old goal plays on.
+PLAYING_SOURCES = ("studio#1", "studio#2")
 
 
 class Source(NamedTuple):

@@ -9,10 +9,8 @@ from itertools import cycle
 from typing import Any
 
 from hefes_ros.base.errors import HefesError
-from hefes_ros.studio.face import Face, Goal, Steering
+from hefes_ros.studio.face import PLAYING_SOURCES, Face, Goal, Steering
 
-# They move the face as one source, so the player can load an edit while the old goal plays on.
-_SOURCES = ("studio#1", "studio#2")
 _LOAD_PATIENCE_S = 60.0
 _END_PATIENCE_S = 2.0
 _ROOM_TO_PAUSE_S = 0.5  # a goal begins by playing, and must not reach its end before it is paused
@@ -31,7 +29,7 @@ class Transport:
 
     def __init__(self, face: Face, on_problem: Callable[[str], object]) -> None:
         self._face, self._on_problem = face, on_problem
-        self._sources = cycle(_SOURCES)
+        self._sources = cycle(PLAYING_SOURCES)
         self._playing: _Playing | None = None
         self._turn = asyncio.Lock()
         self._position, self._position_at = 0.0, 0.0

@@ -6,11 +6,12 @@ import urllib.request
 import aiohttp
 import pytest
 from playwright.sync_api import expect
+from rclpy.action import ActionClient
 from std_msgs.msg import String
 from support.browser import until
 from support.graph import wait_until
 
-from hefes_ros import msg
+from hefes_ros import action, msg
 from hefes_ros.avatar.skin.choice import DEFAULT_RIG
 from hefes_ros.ros import qos
 from hefes_ros.studio.web import Server, new_app
@@ -122,3 +123,20 @@ def test_when_the_studio_dies_the_face_comes_free_and_the_page_waits_for_the_nex
     page.get_by_role("button", name="Show on the face").click()
     until(page, lambda: frames[-1].values[0] == 1)
     assert studio.stop() == 0 and "Traceback" not in studio.output
+
+
+def test_a_new_studio_ends_the_loop_that_a_killed_one_left(graph):
+    graph.start_node("animation", "player")
+    standings = graph.record(msg.Arbitration, "arbitration", qos.LATCHED)
+    client = ActionClient(graph.node, action.Play, "play")
+    timeline = "tracks: {face: [{at: 0, expression: happiness, hold: 5}]}"
+
+    def playing():
+        return {source.partition("/")[0] for source in standings[-1].sources} if standings else set()
+
+    wait_until(client.server_is_ready)
+    for source in ("studio#2", "other"):
+        client.send_goal_async(action.Play.Goal(timeline=timeline, source=source, loop=True))
+    wait_until(lambda: playing() == {"studio", "other"})
+    graph.start_node("studio", port=0)
+    wait_until(lambda: playing() == {"other"})
