@@ -17,7 +17,9 @@ def keep_local_by_default(environment: MutableMapping[str, str] = os.environ) ->
         else:
             environment[_RANGE] = "LOCALHOST"
     if environment.get(_RANGE) == "LOCALHOST" and not any(map(environment.get, _FAST_DDS_PROFILES)):
-        environment.update(dict.fromkeys(_FAST_DDS_PROFILES, str(builtin_file("fastdds_local.xml"))))
+        warns_of_old_name = environment.get("ROS_DISTRO", "") >= "kilted"  # distros are named in alphabetical order
+        names = _FAST_DDS_PROFILES[1:] if warns_of_old_name else _FAST_DDS_PROFILES
+        environment.update(dict.fromkeys(names, str(builtin_file("fastdds_local.xml"))))
         environment.setdefault("RMW_FASTRTPS_USE_QOS_FROM_XML", "1")
 
 

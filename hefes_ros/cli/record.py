@@ -44,7 +44,7 @@ def run(arguments: argparse.Namespace) -> None:
 
     with stop_on_signals() as stop:
         with BackgroundNode("hefes_record", arguments.namespace) as ros:
-            ros.node.create_subscription(msg.ActionUnits, "action_units", on_frame, qos.COMMANDS)
+            ros.node.create_subscription(msg.ActionUnits, "action_units", on_frame, qos.COMMANDS_IN)
             deadline = time.monotonic() + arguments.timeout
             while not stop.wait(0.02) and recorder.duration < arguments.duration and recorder.frames < MAX_FRAMES:
                 if not recorder.frames and time.monotonic() > deadline:

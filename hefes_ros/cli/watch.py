@@ -34,7 +34,7 @@ def run(arguments: argparse.Namespace) -> None:
     with stop_on_signals() as stop, BackgroundNode("hefes_watch", arguments.namespace) as background:
         background.node.create_subscription(msg.ActionUnits, "action_units", view.on_frame, qos.STREAM_IN)
         background.node.create_subscription(msg.Arbitration, "arbitration", view.on_standing, qos.LATCHED)
-        background.node.create_subscription(msg.MotionEvent, "events", view.on_event, qos.COMMANDS)
+        background.node.create_subscription(msg.MotionEvent, "events", view.on_event, qos.COMMANDS_IN)
         deadline, shown = time.monotonic() + arguments.timeout, ""
         while not stop.wait(_REDRAW_S):
             if view.frame is None or view.standing is None:

@@ -24,12 +24,15 @@
     </rtps>
   </participant>
   <!-- By default each of a topic's 1,000 buffers grows to the largest message that it has held, and memory creeps up for
-       hours. ROS leaves this to the profile only together with data sharing, which it would otherwise switch off. -->
+       hours. ROS leaves this to the profile only together with data sharing, which it would otherwise switch off.
+       A queue holds a burst of as many requests as may wait, where by default it would hold 5,000. -->
   <data_writer profile_name="hefes_writer" is_default_profile="true">
+    <topic><resourceLimitsQos><max_samples>20000</max_samples></resourceLimitsQos></topic>
     <qos><data_sharing><kind>OFF</kind></data_sharing></qos>
     <historyMemoryPolicy>DYNAMIC</historyMemoryPolicy>
   </data_writer>
   <data_reader profile_name="hefes_reader" is_default_profile="true">
+    <topic><resourceLimitsQos><max_samples>20000</max_samples></resourceLimitsQos></topic>
     <qos><data_sharing><kind>OFF</kind></data_sharing></qos>
     <historyMemoryPolicy>DYNAMIC</historyMemoryPolicy>
   </data_reader>

@@ -15,6 +15,7 @@ from hefes_ros.animation.ownership import Standing
 from hefes_ros.animation.request import Event, EventKind
 from hefes_ros.base.settings import setting
 from hefes_ros.ros import qos
+from hefes_ros.ros.commands import take_commands
 from hefes_ros.ros.conversions import NANOSECONDS, float32s, from_stamp, request_from_message
 from hefes_ros.ros.events import EventPublisher
 from hefes_ros.ros.library import FaceParameters, follow_library
@@ -53,7 +54,7 @@ class AnimationNode(Node):
         self._events = EventPublisher(self)
         follow_library(self, self._settings, self._arbiter.set_library)
         # Senders take an answer from `submit` as proof that `request` is connected too, so `request` comes first.
-        self.create_subscription(msg.MotionRequest, "request", self._on_request, qos.COMMANDS)
+        take_commands(self, msg.MotionRequest, "request", self._on_request)
         self.create_service(srv.Submit, "submit", self._on_submit, qos_profile=qos.COMMANDS)
         self._timer = self.create_timer(1.0 / self._settings.rate, self._on_tick)
         self._on_tick()

@@ -15,6 +15,7 @@ from hefes_ros.behavior.idle import IdleBehavior, IdleSettings
 from hefes_ros.behavior.look_at import LookAt
 from hefes_ros.behavior.manner import BehavioralSpace
 from hefes_ros.ros import qos
+from hefes_ros.ros.commands import take_commands
 from hefes_ros.ros.events import EventPublisher
 from hefes_ros.ros.frames import FaceFrame
 from hefes_ros.ros.library import calibration_if_named
@@ -53,7 +54,7 @@ class BehaviorNode(Node):
         self._events = EventPublisher(self)
         self.create_subscription(msg.Arbitration, "arbitration", self._on_arbitration, qos.LATCHED)
         self.create_subscription(PointStamped, "look_at", self._on_look_at, qos.STREAM_IN)
-        self.create_subscription(String, "gesture", self._on_gesture, qos.COMMANDS)
+        take_commands(self, String, "gesture", self._on_gesture)
         self.create_timer(_PLANNING_PERIOD_S, self._on_tick)
 
     def _on_settings(self, settings: Parameters) -> None:

@@ -17,6 +17,7 @@ from hefes_ros.morphing.mood import Mood
 from hefes_ros.morphing.profile import Profile, read_profile
 from hefes_ros.morphing.space import METHODS, EmotionalSpace
 from hefes_ros.ros import qos
+from hefes_ros.ros.commands import take_commands
 from hefes_ros.ros.conversions import float32s, request_from_message
 from hefes_ros.ros.events import EventPublisher
 from hefes_ros.ros.library import FaceParameters, follow_library
@@ -48,7 +49,7 @@ class MorphingNode(Node):
         follow_library(self, self._settings, self._on_library)
         if self._settings.profile:
             self._on_settings(self._settings)
-        self.create_subscription(msg.Affect, "affect", self._on_affect, qos.COMMANDS)
+        take_commands(self, msg.Affect, "affect", self._on_affect)
         self.create_subscription(Joy, "joy", self._on_joy, qos.STREAM_IN)
         self.create_service(srv.Morph, "morph", self._on_morph)
 

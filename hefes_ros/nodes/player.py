@@ -19,6 +19,7 @@ from hefes_ros.ros.library import FaceParameters, calibration_if_named, follow_l
 from hefes_ros.ros.parameters import declare
 from hefes_ros.ros.play_goal import DEFAULT_SOURCE, PlayGoal
 from hefes_ros.ros.sender import HoldingSender
+from hefes_ros.ros.waking import waker
 from hefes_ros.timeline.playback import Playback
 from hefes_ros.timeline.timeline import Stage
 
@@ -45,6 +46,7 @@ class PlayerNode(Node):
         # On the steady clock, so that a goal can load and be cancelled while simulated time stands still.
         self._timer = self.create_timer(_TICK_S, self._on_tick, clock=Clock(clock_type=ClockType.STEADY_TIME))
         self._timer.cancel()
+        self._tick_now = waker(self, self._on_tick)
         self._server = ActionServer(
             self,
             action.Play,
@@ -77,7 +79,7 @@ class PlayerNode(Node):
             return action.Play.Result(message=str(error))
         if source in self._goals:
             self._end(self._goals[source], False, "replaced by another goal of its source")
-        self._goals[source] = goal = PlayGoal(self, handle, self._stage, sound)
+        self._goals[source] = goal = PlayGoal(self, handle, self._stage, sound, self._tick_now)
         self._timer.reset()
         return await goal.result
 

@@ -6,7 +6,6 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
 from lifecycle_msgs.srv import ChangeState
-from rclpy.clock import Clock, ClockType
 from rclpy.lifecycle import LifecycleNode, State, TransitionCallbackReturn
 from std_msgs.msg import Bool, Empty
 from std_srvs.srv import Trigger
@@ -29,9 +28,9 @@ from hefes_ros.ros import qos
 from hefes_ros.ros.parameters import declare
 from hefes_ros.ros.servo_joints import ControllerPort
 from hefes_ros.ros.servo_reports import Outlets, Reporter
+from hefes_ros.ros.waking import waker
 
 _JOG_DEPTH = 32
-_THREAD_CHECK_S = 0.25
 _NEAR_ENOUGH = 0.8  # of the frame rate; a wire that carries this much is worth a note, not a warning
 
 
@@ -66,7 +65,7 @@ class ServoDisplay(LifecycleNode):
             self.create_subscription(Empty, "heartbeat", self._on_heartbeat, qos.STREAM_IN)
         for name, act in (("estop", self._estop), ("estop_reset", self._reset), ("reboot_servos", self._reboot)):
             self.create_service(Trigger, name, _as_service(act))
-        self.create_timer(_THREAD_CHECK_S, self._raise_thread_failure, clock=Clock(clock_type=ClockType.STEADY_TIME))
+        self._on_thread_failure = waker(self, self._raise_thread_failure)
         self._survive_invalid_transitions()
         if self._settings.autostart:
             self.trigger_configure()
@@ -164,7 +163,7 @@ class ServoDisplay(LifecycleNode):
                 self._adopt_stop_of(head)
             reporter.report()
 
-        runner = Runner(head, after_step)
+        runner = Runner(head, after_step, self._on_thread_failure)
         reporter = Reporter(self, self._outlets, runner, memory)
         self._runner = runner
         runner.start()

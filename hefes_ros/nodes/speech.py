@@ -13,13 +13,14 @@ from hefes_ros.behavior.speech.player import DEFAULT_COMMAND, Player
 from hefes_ros.behavior.speech.speaker import Speaker, Utterance
 from hefes_ros.behavior.speech.style import Style, servo_lead_s
 from hefes_ros.behavior.speech.voice import DEFAULT_VOICE, FASTEST, SLOWEST, Voice
-from hefes_ros.ros import qos
+from hefes_ros.ros.commands import take_commands
 from hefes_ros.ros.events import EventPublisher
 from hefes_ros.ros.library import calibration_if_named
 from hefes_ros.ros.parameters import declare
 from hefes_ros.ros.sender import HoldingSender
 from hefes_ros.ros.speech_action import SayServer
 from hefes_ros.ros.speech_messages import cues_from_message, script_from_goal, sound_from_message
+from hefes_ros.ros.waking import waker
 
 _TICK_S = 0.025
 _SWITCHED_OFF = "speech is switched off by its parameter `enabled`"
@@ -52,15 +53,16 @@ class SpeechNode(Node):
         self._servo_lead_s = servo_lead_s(calibration) if calibration else 0.0
         self._player = Player(settings.player, lambda problem: self.get_logger().warning(problem))
         style = self._style(settings)
-        self._speaker, self._cues, self._audio = Speaker(self._player, style), CueFollower(style), AudioFollower(style)
+        self._speaker = Speaker(self._player, style, on_made=waker(self, self._step))
+        self._cues, self._audio = CueFollower(style), AudioFollower(style)
         self._sender = HoldingSender(self)
         self._time = self._sender.clock
         self._events = EventPublisher(self)
         self._timer = self.create_timer(_TICK_S, self._on_tick)
         self._timer.cancel()
         self._server = SayServer(self, self._on_goal, self._on_cancel)
-        self.create_subscription(msg.Visemes, "speech/visemes", self._on_visemes, qos.COMMANDS)
-        self.create_subscription(msg.Audio, "speech/audio", self._on_audio, qos.COMMANDS)
+        take_commands(self, msg.Visemes, "speech/visemes", self._on_visemes)
+        take_commands(self, msg.Audio, "speech/audio", self._on_audio)
         self.create_service(Trigger, "speech/stop", self._on_stop)
         if settings.voice != DEFAULT_VOICE:
             self._warm_up(settings.voice)

@@ -21,8 +21,10 @@ def hardware_port(line: Line) -> Port:
 class Runner:
     """`after_step` is called on the runner's thread, without the lock, at least ten times a second."""
 
-    def __init__(self, head: Head, after_step: Callable[[], None] = lambda: None) -> None:
-        self.head, self._after_step = head, after_step
+    def __init__(
+        self, head: Head, after_step: Callable[[], None] = lambda: None, on_failure: Callable[[], None] = lambda: None
+    ) -> None:
+        self.head, self._after_step, self._on_failure = head, after_step, on_failure
         self.lock = threading.Lock()
         self.failure: Exception | None = None
         self._alarm = threading.Event()
@@ -75,6 +77,7 @@ class Runner:
                 self._alarm.clear()
         except Exception as error:
             self.failure = error
+            self._on_failure()
         finally:
             with self.lock:
                 self.head.close()

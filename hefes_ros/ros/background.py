@@ -13,6 +13,7 @@ from rclpy.parameter import Parameter
 from rclpy.signals import SignalHandlerOptions
 
 from hefes_ros.base.errors import HefesError
+from hefes_ros.ros.waking import waker
 
 # A call that DDS lost while connecting is never answered, so an unanswered one is repeated.
 REPEAT_AFTER_S = 2.0
@@ -50,7 +51,7 @@ class BackgroundNode:
         self._executor = SingleThreadedExecutor(context=self._context)
         self._executor.add_node(self.node)
         self._closed = threading.Event()
-        self._wake = self.node.create_guard_condition(lambda: None)  # spin_once returns only after some work
+        self._wake = waker(self.node)  # spin_once returns only after some work
         self._thread = threading.Thread(target=self._spin, name=name, daemon=True)
         self._thread.start()
 
@@ -71,7 +72,7 @@ class BackgroundNode:
     def close(self) -> None:
         if not self._closed.is_set():
             self._closed.set()
-            self._wake.trigger()
+            self._wake()
             self._thread.join()
             self._executor.shutdown()
             self.node.destroy_node()

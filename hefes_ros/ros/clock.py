@@ -4,7 +4,9 @@ from builtin_interfaces.msg import Time
 from rclpy.node import Node
 
 from hefes_ros.animation.clock import MotionClock
-from hefes_ros.ros.conversions import from_stamp, to_stamp
+from hefes_ros.ros.conversions import NANOSECONDS, from_stamp, to_stamp
+
+_FURTHEST_NS = (2**31 - 1) * NANOSECONDS  # that a stamp can hold
 
 
 class NodeClock(MotionClock):
@@ -21,4 +23,4 @@ class NodeClock(MotionClock):
 
     def stamp(self, seconds: float) -> Time:
         """Negative if that was before simulated time began, and never zero, which would mean now."""
-        return to_stamp(self.ros_time_ns(seconds) or 1)
+        return to_stamp(min(max(self.ros_time_ns(seconds), -_FURTHEST_NS), _FURTHEST_NS) or 1)

@@ -19,7 +19,7 @@ _LOG_INTERVAL_S = 1.0
 class EventPublisher:
     def __init__(self, node: Node) -> None:
         self._node = node
-        self._publisher = node.create_publisher(msg.MotionEvent, "events", qos.COMMANDS)
+        self._publisher = node.create_publisher(msg.MotionEvent, "events", qos.EVENTS_OUT)
         self._message = msg.MotionEvent()
         self._logged_at = -math.inf
         self._unlogged = 0

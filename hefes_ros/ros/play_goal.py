@@ -1,7 +1,7 @@
 """One goal of the `play` action, from loading its file to its result."""
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent import futures
 
 from rclpy.action.server import ServerGoalHandle
@@ -19,12 +19,15 @@ DEFAULT_SOURCE = "player"
 
 
 class PlayGoal(OpenGoal):
-    def __init__(self, node: Node, handle: ServerGoalHandle, stage: Stage, sound: Player) -> None:
+    def __init__(
+        self, node: Node, handle: ServerGoalHandle, stage: Stage, sound: Player, on_loaded: Callable[[], None]
+    ) -> None:
         super().__init__(node, handle)
         self.sound = sound
         self.source = handle.request.source or DEFAULT_SOURCE
         self.playback: Playback | None = None
         self._loaded: futures.Future[Timeline] = futures.Future()
+        self._loaded.add_done_callback(lambda _: on_loaded())
         threading.Thread(target=self._load, args=(stage,), daemon=True).start()
 
     def begin_if_loaded(self, now: float, playing: Iterable[Playback]) -> None:

@@ -1,20 +1,19 @@
 """Runs nodes until Ctrl-C or SIGTERM, and lets them finish while ROS is still up."""
 
 import gc
+import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from typing import Any
 
 import rclpy
-from rclpy.clock import Clock, ClockType
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
 from hefes_ros.base.errors import HefesError
 from hefes_ros.base.signals import stop_on_signals
-
-# Python runs signal handlers only between waits. A timeout would do too, but rclpy builds a timer for it on each spin.
-_SIGNAL_POLL_S = 0.2
+from hefes_ros.ros.waking import waker
 
 
 def run_nodes(factories: Sequence[Callable[[], Node]], ros_arguments: Sequence[str]) -> None:
@@ -31,8 +30,19 @@ def run_nodes(factories: Sequence[Callable[[], Node]], ros_arguments: Sequence[s
             cleanup.callback(node.destroy_node)
             if hasattr(node, "close"):
                 cleanup.callback(node.close)
+            _leave_qos_warnings_to_subscribers(node)
             executor.add_node(node)
-        node.create_timer(_SIGNAL_POLL_S, lambda: None, clock=Clock(clock_type=ClockType.STEADY_TIME))
+        wake = waker(node)
+        threading.Thread(target=lambda: stop.wait() and wake(), name="stop", daemon=True).start()
         gc.freeze()  # a full collection over the imported modules would cost a frame
         while not stop.is_set():
             executor.spin_once()
+
+
+def _leave_qos_warnings_to_subscribers(node: Node) -> None:
+    """They warn of a mismatch themselves, and rclpy goes through each publisher's watchers twice for every callback."""
+    for publisher in node.publishers:
+        watchers: Any = publisher.event_handlers  # a list, though rclpy annotates it as one of them
+        while watchers:
+            node.remove_waitable(watcher := watchers.pop())
+            watcher.destroy()

@@ -17,6 +17,7 @@ from hefes_ros.behavior.mirror.mirror import Sighting
 from hefes_ros.facs.channels import ChannelSet
 from hefes_ros.facs.expression import Expression
 from hefes_ros.ros import qos
+from hefes_ros.ros.commands import take_commands
 from hefes_ros.ros.events import EventPublisher
 from hefes_ros.ros.ros4hri_faces import ActionUnitFaces, ExpressionFaces
 from hefes_ros.ros.sender import HoldingSender
@@ -65,7 +66,7 @@ class Ros4Hri:
         self._face, self._facs_at = "", -math.inf
         self._tracked: Any = None
         self._face_subscriptions: list[Any] = []
-        node.create_subscription(msg.Expression, "hri/expression", self._on_command, qos.COMMANDS)
+        take_commands(node, msg.Expression, "hri/expression", self._on_command)
         node.create_subscription(msg.FacialActionUnits, "hri/facs", lambda m: self._on_facs(m, ""), qos.STREAM_IN)
 
     def set_library(self, expressions: Mapping[str, Expression]) -> None:

@@ -12,6 +12,7 @@ from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 
 from hefes_ros.base.errors import HefesError
+from hefes_ros.ros.waking import waker
 
 PATIENCE_S = 3.0
 _REPEAT_S = 0.25
@@ -43,13 +44,13 @@ class Calls:
     def __init__(self, node: Node) -> None:
         self._jobs: deque[Callable[[], object]] = deque()
         self._calls: list[_Call] = []
-        self._wake = node.create_guard_condition(self._work)
+        self._wake = waker(node, self._work)
         self._timer = node.create_timer(_REPEAT_S, self._on_tick, clock=Clock(clock_type=ClockType.STEADY_TIME))
         self._timer.cancel()
 
     def soon(self, job: Callable[[], object]) -> None:
         self._jobs.append(job)
-        self._wake.trigger()
+        self._wake()
 
     def call(self, client: Client, request: Any, node_name: str, is_repeatable: bool = False) -> "Future[str]":
         """For a service that answers with `success` and `message`. DDS can lose a call, so harmless ones repeat."""

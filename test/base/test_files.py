@@ -67,3 +67,12 @@ def test_a_broken_or_oversized_file_is_refused_by_name(tmp_path, read, content, 
 def test_discovery_stays_local_unless_the_environment_says_otherwise(environment, reach):
     keep_local_by_default(environment)
     assert reach in describe_reach(environment)
+
+
+@pytest.mark.parametrize(
+    ("distro", "has_old_name"), [("jazzy", True), ("", True), ("kilted", False), ("rolling", False)]
+)
+def test_the_dds_profile_goes_by_the_name_that_the_distro_takes(distro, has_old_name):
+    keep_local_by_default(environment := {"ROS_DISTRO": distro})
+    assert ("FASTRTPS_DEFAULT_PROFILES_FILE" in environment) == has_old_name
+    assert environment["FASTDDS_DEFAULT_PROFILES_FILE"].endswith(".xml")

@@ -95,3 +95,14 @@ def test_an_i2c_bus_is_addressed_and_then_written_as_a_file(tmp_path, monkeypatc
 
 def test_a_forbidden_port_names_the_cure():
     assert "usermod -aG dialout" in str(opening_error("port", PermissionError(errno.EACCES, "denied"), "dialout"))
+
+
+def test_a_thread_that_fails_says_so_and_takes_no_more_commands(cleanup):
+    calibration, told = calibration_of(small_head()), []
+    boards = cleanup.enter_context(EmulatedHead(calibration))
+    runner = Runner(Head(calibration, boards.port_for), lambda: told or 1 / 0, lambda: told.append(runner.failure))
+    runner.head.activate()
+    runner.start()
+    assert runner.wait(20) and [type(failure) for failure in told] == [ZeroDivisionError]
+    runner.command(["AU26"], [1.0])
+    assert not runner.head.has_had_input

@@ -1,5 +1,7 @@
 import shutil
+import threading
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -48,6 +50,18 @@ def test_a_voice_repeats_itself_keeps_text_as_text_and_times_its_closures(voice)
     heard = np.interp(np.arange(len(first.sound.samples)) / rate, lips.times, lips.values[:, lips.names.index("AU24L")])
     power = first.sound.samples.astype(float) ** 2
     assert power[heard > 0.69].mean() < 0.25 * power.mean()  # shut lips are quiet
+
+
+def test_a_voice_that_stands_by_sounds_the_same_and_leaves_no_process(voice):
+    expected = synthesise("A paper cup.", voice.name).sound.samples
+    for _ in range(3):
+        next(voice.speak("This is cut short. This is never said."))
+        voice.stand_by()
+        assert np.array_equal(voice.whole("A paper cup.").sound.samples, expected)
+    voice.stand_by()
+    voice.close()
+    children = Path(f"/proc/self/task/{threading.get_native_id()}/children").read_text().split()
+    assert not [pid for pid in children if "worker.py" in Path(f"/proc/{pid}/cmdline").read_text()]
 
 
 def test_other_languages_and_faulty_voices(espeak):

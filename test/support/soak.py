@@ -41,7 +41,7 @@ class Load:
         self._say, self._play = (
             ActionClient(graph.node, *each) for each in ((action.Say, "say"), (action.Play, "play"))
         )
-        graph.node.create_subscription(msg.MotionEvent, "events", self._count, qos.COMMANDS)
+        graph.node.create_subscription(msg.MotionEvent, "events", self._count, qos.COMMANDS_IN)
         wait_until(lambda: self._topics["request"].publish(msg.MotionRequest(source="probe")) or self.events["probe"])
 
     @property

@@ -3,7 +3,7 @@
 import math
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -78,8 +78,9 @@ class Utterance:
 class Speaker:
     """The caller owns the clock, and calls `step` often while `utterances` is not empty. No call blocks."""
 
-    def __init__(self, player: Player, style: Style) -> None:
-        self.style = style
+    def __init__(self, player: Player, style: Style, on_made: Callable[[], None] = lambda: None) -> None:
+        """`on_made` is called, from any thread, when a `step` would find a new sentence."""
+        self.style, self._on_made = style, on_made
         self.utterances: deque[Utterance] = deque()  # the one being said, then those that wait
         self._player, self._outbox = player, Outbox(SOURCE)
         self._thread = ThreadPoolExecutor(1, "speech")
@@ -173,6 +174,7 @@ class Speaker:
                 return
             if utterance._maker:
                 self._making = utterance, self._thread.submit(_next_clip, utterance._maker)
+                self._making[1].add_done_callback(lambda _: self._on_made())
 
     def _finish(self, utterance: Utterance, ending: Ending, reason: str) -> None:
         utterance.ending, utterance.reason, utterance._maker = ending, reason, None
@@ -191,6 +193,7 @@ class Speaker:
                 self._voice = Voice(script.voice)
             for said in self._voice.speak(script.text, script.speed):
                 yield _Clip(said.text, said.sound, articulate(said.cues), said.sound.duration)
+                self._voice.stand_by()
 
 
 def _next_clip(clips: Iterator[_Clip]) -> _Clip | None:

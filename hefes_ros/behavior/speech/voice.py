@@ -62,13 +62,14 @@ class Voice:
         elif not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,23}(\+[A-Za-z0-9_]{1,14})?", name):
             raise HefesError(f"{quoted(name)} is no voice; give one like en-us, en_US-john-medium or FILE.onnx")
         self._process: subprocess.Popen[bytes] | None = None
+        self._spare: subprocess.Popen[bytes] | None = None
         self._has_spoken = False
 
     def speak(self, text: str, speed: float = 1.0) -> Iterator[Spoken]:
         """Sentence by sentence, so that the first can be heard while the next is made."""
         check_speech(text, speed)
         if not self._is_piper:
-            self.close()  # espeak-ng carries state from one text into the next
+            self._renew()  # espeak-ng carries state from one text into the next
         for piece in pieces(text):
             yield self._ask(piece, speed)
 
@@ -83,13 +84,22 @@ class Voice:
         ]
         return Spoken(text, sound, tuple(phonemes))
 
+    def stand_by(self) -> None:
+        """Starts espeak-ng for the next text, which takes longer than saying a sentence does."""
+        if not (self._is_piper or self._spare):
+            self._spare = self._start()
+
     def abandon(self) -> None:
         """Ends the wait for an answer, unless it is a short one for a Piper voice that would have to load again."""
         if (process := self._process) and not (self._is_piper and self._has_spoken):
             process.kill()
 
     def close(self) -> None:
-        process, self._process, self._has_spoken = self._process, None, False
+        while self._process or self._spare:
+            self._renew()
+
+    def _renew(self) -> None:
+        process, self._process, self._spare, self._has_spoken = self._process, self._spare, None, False
         if process:
             process.kill()
             with contextlib.suppress(OSError), process:  # closes the pipes and waits
