@@ -13,8 +13,10 @@ from pathlib import Path
 import numpy as np
 from support.graph import Graph
 
+from hefes_ros import msg
 from hefes_ros.facs.channels import STANDARD
 from hefes_ros.facs.expression import AffectPoint, Expression
+from hefes_ros.ros import qos
 from hefes_ros.synthesis.library import write_expression
 
 
@@ -26,13 +28,24 @@ def scratch_graph() -> Iterator[Graph]:
 
 
 @contextmanager
-def bare_node(graph: Graph, *kinds: type) -> Iterator[None]:
+def bare_node(graph: Graph, *kinds: type) -> Iterator[int]:
     program = [sys.executable, Path(__file__).with_name("_bare.py"), graph.namespace, *map(path_of, kinds)]
     with subprocess.Popen(program) as process:
         try:
-            yield
+            yield process.pid
         finally:
             process.kill()
+
+
+def sending_times_ms(graph: Graph, topic: str) -> list[float]:
+    """A list that grows by the time at which DDS took each frame from its publisher."""
+    times: list[float] = []
+
+    def note(_: bytes, about: dict[str, int]) -> None:
+        times.append(about["source_timestamp"] / 1e6)
+
+    graph.node.create_subscription(msg.ActionUnits, topic, note, qos.COMMANDS_IN, raw=True)
+    return times
 
 
 def path_of(kind: type) -> str:

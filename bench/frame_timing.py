@@ -1,7 +1,4 @@
-"""How evenly frames go out at 100 Hz while the avatar draws and a studio page is open, beside a bare rclpy timer.
-
-Both run at once, and a frame's time is the one at which DDS took it from its publisher.
-"""
+"""How evenly frames go out at 100 Hz with the avatar and a studio page, beside a bare rclpy timer at the same time."""
 
 import time
 
@@ -12,7 +9,7 @@ from support.browser import chromium
 from support.graph import wait_until
 from support.robot_face import Servos, start_pipeline
 
-from bench._running import bare_node, scratch_graph
+from bench._running import bare_node, scratch_graph, sending_times_ms
 from bench.report import Figure
 from hefes_ros import msg
 from hefes_ros.ros import qos
@@ -25,26 +22,20 @@ _SETTINGS = ("animation.rate=100.0", "animation.max_extra_rate=0.0", "avatar_dis
 def measure() -> list[Figure]:
     with scratch_graph() as graph, Servos() as servos, bare_node(graph), chromium() as browser:
         start_pipeline(graph, servos, pipeline="sim", settings=_SETTINGS)
-        images, times = [0], {topic: list[int]() for topic in ("action_units", "bare/frames")}
+        images, times = [0], [sending_times_ms(graph, topic) for topic in ("action_units", "bare/frames")]
         graph.node.create_subscription(Image, "avatar/image", lambda _: images.append(0), qos.STREAM_IN, raw=True)
-        for topic, sent in times.items():
-
-            def note(_: bytes, about: dict[str, int], sent: list[int] = sent) -> None:
-                sent.append(about["source_timestamp"])
-
-            graph.node.create_subscription(msg.ActionUnits, topic, note, qos.COMMANDS, raw=True)
         addresses = graph.record(String, "studio/address", qos.LATCHED)
         page = browser.new_page()
         page.goto(wait_until(lambda: addresses)[0].data)
         page.wait_for_selector("[data-drawn]")
         wait_until(lambda: len(images) > 10)
         requests = graph.publisher(msg.MotionRequest, "request", qos.COMMANDS)
-        for sent in times.values():
+        for sent in times:
             sent.clear()
         for second in range(_SECONDS):
             requests.publish(msg.MotionRequest(expression=("happiness", "anger", "fear")[second % 3], attack=0.8))
             time.sleep(1)
-        errors = [abs(np.diff(sent) / 1e6 - _PERIOD_MS) for sent in map(list, times.values())]
+        errors = [abs(np.diff(sent) - _PERIOD_MS) for sent in map(list, times)]
     (median, p99), (bare_median, bare_p99) = (np.percentile(each, [50, 99]) for each in errors)
     work = "Frame interval at 100 Hz with the avatar and the studio, error"
     return [

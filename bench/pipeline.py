@@ -7,21 +7,20 @@ from pathlib import Path
 import numpy as np
 from support.graph import Graph, Process, wait_until
 
-from bench._running import scratch_graph
+from bench._running import bare_node, scratch_graph, sending_times_ms
 from bench.report import Figure
 from hefes_ros import msg
 from hefes_ros.base.files import config_file
 from hefes_ros.robot.emulators.pty import PtyBoard
 from hefes_ros.robot.emulators.ssc32 import EmulatedSsc32
 from hefes_ros.ros import qos
-from hefes_ros.ros.conversions import from_stamp
 
 _IDLE_S = 20
 _FLOOD_S, _FLOOD_RATE, _FLOOD_SOURCES = 10, 1000, 50
 
 
 def measure() -> list[Figure]:
-    with scratch_graph() as graph:
+    with scratch_graph() as graph, bare_node(graph) as bare_pid:
         wire, launched = PtyBoard(EmulatedSsc32(), 115200, graph.folder / "port"), time.monotonic()
         options = ("--namespace", graph.namespace, "--calibration", config_file("robots/example.yaml"))
         pipeline = graph.start("up", "robot", *options, "--port", wire.port)
@@ -30,36 +29,35 @@ def measure() -> list[Figure]:
             Figure("`hefes up robot` to the first servo frame", wire.board.log[0].time - launched, "s", goal="3 s")
         ]
         time.sleep(4)
-        figures += [*_cost(pipeline), *_flood(graph)]
+        figures += [*_cost(pipeline, bare_pid), *_flood(graph)]
         wire.unplug()
     return figures
 
 
-def _cost(pipeline: Process) -> list[Figure]:
+def _cost(pipeline: Process, bare_pid: int) -> list[Figure]:
     own = Path(f"/proc/{pipeline.popen.pid}")
     processes = [own, *(Path("/proc", pid) for pid in (own / "task" / own.name / "children").read_text().split())]
 
-    def cpu_s() -> float:
-        ticks = [(process / "stat").read_text().rpartition(")")[2].split()[11:13] for process in processes]
-        return np.array(ticks, dtype=float).sum() / os.sysconf("SC_CLK_TCK")
+    def cpu_s() -> np.ndarray:
+        stats = [(process / "stat").read_text() for process in (Path(f"/proc/{bare_pid}"), *processes)]
+        ticks = np.array([stat.rpartition(")")[2].split()[11:13] for stat in stats], dtype=float)
+        return ticks.sum(axis=1) / os.sysconf("SC_CLK_TCK")
 
     before = cpu_s()
     time.sleep(_IDLE_S)
-    share = (cpu_s() - before) / _IDLE_S * 100
+    bare_share, *shares = (cpu_s() - before) / _IDLE_S * 100
     rollups = [(process / "smaps_rollup").read_text().split() for process in processes]
     megabytes = sum(int(words[words.index("Pss:") + 1]) for words in rollups) / 1024
     work = "Robot pipeline with all idle behaviour"
     return [
-        Figure(f"{work}: CPU", share, "% of a core", goal="20%"),
+        Figure(f"{work}: CPU", sum(shares), "% of a core", "one bare timer at 100 Hz", bare_share, "20%"),
         Figure(f"{work}: memory (PSS)", megabytes, "MB", goal="400 MB"),
     ]
 
 
 def _flood(graph: Graph) -> list[Figure]:
-    events, frames = (
-        graph.record(msg.MotionEvent, "events", qos.COMMANDS),
-        graph.record(msg.ActionUnits, "action_units", qos.COMMANDS),
-    )
+    events = graph.record(msg.MotionEvent, "events", qos.COMMANDS_IN)
+    frames, bare_frames = (sending_times_ms(graph, topic) for topic in ("action_units", "bare/frames"))
     requests = graph.publisher(msg.MotionRequest, "request", qos.COMMANDS)
     time.sleep(1)
     total, start = _FLOOD_S * _FLOOD_RATE, time.monotonic()
@@ -67,11 +65,11 @@ def _flood(graph: Graph) -> list[Figure]:
         time.sleep(max(start + number / _FLOOD_RATE - time.monotonic(), 0))
         expression = ("happy", "sad", "angry")[number % 3]
         requests.publish(msg.MotionRequest(source=f"flood_{number % _FLOOD_SOURCES}", expression=expression, hold=1.0))
+    late_ms, bare_late_ms = np.diff(frames[:]).max() - 20.0, np.diff(bare_frames[:]).max() - 10.0
     time.sleep(2)
     accepted = sum(event.kind == event.ACCEPTED and event.source.startswith("flood") for event in events)
-    longest_gap_ms = np.diff([from_stamp(frame.header.stamp) for frame in frames]).max() / 1e6
     work = f"{_FLOOD_RATE:,} requests a second from {_FLOOD_SOURCES} sources"
     return [
         Figure(f"{work}: lost", total - accepted, f"of {total:,}", goal="0"),
-        Figure(f"{work}: longest gap between frames", longest_gap_ms, "ms", "the period", 20.0),
+        Figure(f"{work}: the latest frame, past its period", late_ms, "ms", "a bare timer", bare_late_ms),
     ]
