@@ -18,6 +18,7 @@ from hefes_ros.base.files import builtin_file, cache_folder
 from hefes_ros.facs.channels import STANDARD
 
 _RIG_FILE = builtin_file("rigs/default.yaml")
+_BUILDING_MODULES = ("geometry", "head", "identities", "lids", "rig", "shading", "storage")
 _BUILDS_KEPT = 4  # of each identity; several installs may share one cache
 
 
@@ -48,7 +49,7 @@ def load_default_head(wheel: Path | None = None, progress: Progress | None = Non
 def cache_file(identity: str = DEFAULT) -> Path:
     """Named after all that goes into it, so that a changed rig or a new release never meets a stale head."""
     package = Path(__file__).parent
-    sources = [package / f"{name}.py" for name in ("geometry", "head", "identities", "rig", "shading", "storage")]
+    sources = [package / f"{name}.py" for name in _BUILDING_MODULES]
     digest = hashlib.sha256(" ".join(STANDARD.names).encode())
     for source in (
         _RIG_FILE,

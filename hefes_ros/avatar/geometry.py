@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 Array = np.ndarray
+MIRROR = np.array([-1.0, 1.0, 1.0])  # between the left and the right of a face
 
 
 def unit(vectors: Array) -> Array:

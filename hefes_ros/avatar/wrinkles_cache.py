@@ -47,7 +47,7 @@ def _cache_file(head: Head, skin: str) -> Path:
     digest = hashlib.sha256(f"{skin} {find_spec('numba') is None}".encode())
     for array in (head.points, head.triangles, head.tissue, head.shapes.data, head.shapes.indices, head.rig.gains):
         digest.update(array.tobytes())
-    for source in sorted([*package.glob("wrinkles*.py"), *package.glob("skin/*.py")]):
+    for source in sorted([*package.glob("wrinkles*.py"), *package.glob("skin/*.py"), package / "lids.py"]):
         digest.update(source.read_bytes())
     if rig_file := muscle_file(skin):
         with suppress(OSError):  # then the head's own shapes serve

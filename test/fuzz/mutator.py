@@ -56,12 +56,12 @@ def mutate_message(message, random):
 def _changes(content, suffix):
     if content.startswith(b"glTF") and len(content) > 20:
         return [_glb_json] * 3 + [_length, _float, _bytes]
-    if suffix in (".bin", ".wav", ".c3d", ".fbx", ".glb"):
+    if suffix in (".bin", ".wav", ".c3d", ".fbx", ".glb", ".positions-1", ".frame-1"):
         return [_length] * 3 + [_float, _bytes]
     text = [_number] * 4 + [_word] * 2 + [_line, _bytes, _every_number, _encoding]
     if suffix in (".json", ".gltf"):
         return text + [_json] * 12
-    if suffix == ".yaml":
+    if suffix in (".yaml", ".estop"):
         return text + [_yaml] * 6
     if suffix in (".xml", ".x3d", ".fdp"):
         return text + [_xml] * 8

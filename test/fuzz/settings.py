@@ -8,7 +8,9 @@ from fuzz.recordings import SMILE, expressions
 from fuzz.seeds import assert_finite, assert_in_range, cut_samples, saved
 from support import experiment, robot
 
-from hefes_ros.base.files import builtin_file, config_file
+from hefes_ros.animation.arbiter import Arbiter
+from hefes_ros.animation.handover import Handover
+from hefes_ros.base.files import builtin_file, config_file, state_folder
 from hefes_ros.base.yaml_file import read_yaml, to_yaml
 from hefes_ros.behavior.manner import BehavioralSpace
 from hefes_ros.experiment.protocol_file import read_protocol
@@ -30,6 +32,9 @@ from hefes_ros.robot.boards import dynamixel, feetech
 from hefes_ros.robot.boards.choice import protocol_for
 from hefes_ros.robot.calibration_file import read_calibration
 from hefes_ros.robot.drivers import DRIVERS
+from hefes_ros.robot.head import Head
+from hefes_ros.robot.memory import EstopLatch, LastPositions
+from hefes_ros.robot.port import NoPort
 from hefes_ros.studio.documents import document_of
 from hefes_ros.synthesis import xml_format, yaml_format
 from hefes_ros.synthesis.library import read_expression
@@ -247,10 +252,36 @@ def board_replies(folder):
                 yield saved(folder / f"{driver}-{number}-{name}.bin", content), partial(read, query=query, seal=seal)
 
 
+def kept_state(folder):
+    """What a crash or a bad disk may leave of the files that outlive a run."""
+    calibration = robot.calibration_of(robot.small_head()).rewired("", "/dev/no-such-board")
+    latch, positions, handover = EstopLatch("/fuzz"), LastPositions(calibration), Handover("/fuzz", STANDARD)
+    latch.set("a reason")
+    positions.store(calibration.mapping.highest)
+    handover.keep(STANDARD.pose({"AU12": 0.5}), 1.0)
+
+    def start_stopped(_):
+        assert latch.reason()
+
+    def start_servos(_):
+        start = Head(calibration, lambda _: NoPort(), None, LastPositions(calibration).load()).positions
+        assert ((calibration.mapping.lowest <= start) & (start <= calibration.mapping.highest)).all()
+
+    def start_animation(_):
+        arbiter = Arbiter()
+        if request := Handover("/fuzz", STANDARD).request(2.0):
+            arbiter.submit(request, 0.0)
+        assert_finite(arbiter.frame(0.5))
+
+    yield latch.path, start_stopped
+    yield next(state_folder().rglob("*.positions-1")), start_servos
+    yield next(state_folder().rglob("*.frame-1")), start_animation
+
+
 TARGETS = {
     make.__name__: (make, inputs)
     for inputs, makers in {
-        500: (notation, board_replies, study_records),
+        500: (notation, board_replies, study_records, kept_state),
         200: (channel_names, expression_yaml, expression_xml, calibration, profile, parameter_file, results),
         100: (servo_sheet, maestro_settings, behaviour_anchors, timeline, protocol, protocol_stimuli, face_import),
     }.items()

@@ -4,10 +4,12 @@ import subprocess
 import sys
 import urllib.error
 import urllib.request
+from random import Random
 
 import numpy as np
 import pytest
 import yaml
+from fuzz.mutator import SCALE, mutate_message
 from support.bare_heads import OWN_POINTS, click_key_points, drag, previewed, spot_of, write_rigging
 from support.browser import picture_of, until
 
@@ -54,8 +56,8 @@ def saved(page, file):
     return yaml.safe_load(file.read_text())
 
 
-def ask(address, route, headers=(), **body):
-    request = urllib.request.Request(f"{address}api/rig/{route}", json.dumps(body).encode(), dict(headers))
+def ask(address, route, headers=(), text="", **body):
+    request = urllib.request.Request(f"{address}api/rig/{route}", (text or json.dumps(body)).encode(), dict(headers))
     try:
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as answer:
             return answer.status, answer.read().decode()
@@ -150,3 +152,20 @@ def test_a_bad_question_gets_a_reason_and_writes_nothing(address, folder, own, b
     known = {"name": "head.obj", "topology": own.mesh.topology, "up": "+y", "forward": "+z", "revision": ""}
     assert ask(address, "save", **known, **body)[0] == 400
     assert not (folder / "head.yaml").exists()
+
+
+@pytest.mark.timeout(300 * SCALE)
+def test_a_damaged_question_is_answered_or_refused(address, own):
+    known = {"name": "head.obj", "topology": own.mesh.topology}
+    picks = {"points": OWN_POINTS, "areas": {"4.1": [OWN_POINTS["4.1"]]}}
+    questions = {
+        "propose": picks,
+        "area": {"vertices": list(OWN_POINTS.values())[:4], "complete": True, "mirror": [1, 0, 0, 0]},
+        "influence": {"key": "", "point": "4.1"},
+        "save": picks | {"up": "+y", "forward": "+z", "revision": ""},
+    }
+    for route, question in questions.items():
+        assert ask(address, route, **known, **question)[0] == 200
+        for number in range(20 * SCALE):
+            text = mutate_message(known | question, Random(number))
+            assert ask(address, route, text=text)[0] in (200, 400), (route, text[:2000])

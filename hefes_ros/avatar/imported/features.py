@@ -11,8 +11,8 @@ from hefes_ros.avatar.geometry import Array, incidence, ramp
 from hefes_ros.avatar.imported.model import Bone
 from hefes_ros.avatar.imported.placing import MOUTH_CHANNELS
 from hefes_ros.avatar.imported.solid import Solid, words_of
+from hefes_ros.avatar.makehuman.neckline import turning_at
 from hefes_ros.avatar.makehuman.parts import Obstacle
-from hefes_ros.avatar.makehuman.skin import turning_at
 
 BACKWARD = np.array([0.0, 0.0, -1.0])
 _BONE_FILLERS = {"l", "r", "left", "right", "bip", "mixamorig", "cc", "base", "def", "j", "c", "adj", "face", "joint"}

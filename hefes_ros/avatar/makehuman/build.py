@@ -10,13 +10,15 @@ from scipy import sparse
 from hefes_ros.avatar.head import Head, find_marks
 from hefes_ros.avatar.identities import Identity
 from hefes_ros.avatar.makehuman.cage import build_cage
+from hefes_ros.avatar.makehuman.creases import aged, fold_creases, read_creases
 from hefes_ros.avatar.makehuman.eyes import build_brows, build_eyes, build_lashes
 from hefes_ros.avatar.makehuman.hair import build_hair, shades_of
 from hefes_ros.avatar.makehuman.hairstyles import STYLES, build_hairstyle
 from hefes_ros.avatar.makehuman.light import bake_light
 from hefes_ros.avatar.makehuman.mouth import build_mouth
+from hefes_ros.avatar.makehuman.neckline import build_collar
 from hefes_ros.avatar.makehuman.parts import join_parts, metres
-from hefes_ros.avatar.makehuman.skin import aged, build_collar, build_skin, fold_creases, read_creases
+from hefes_ros.avatar.makehuman.skin import build_skin
 from hefes_ros.avatar.makehuman.source import Source
 from hefes_ros.base.yaml_file import read_yaml
 

@@ -5,16 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from hefes_ros.avatar.geometry import Array, bell, ramp
+from hefes_ros.avatar.geometry import MIRROR, Array, bell, ramp
 from hefes_ros.avatar.identities import Identity
+from hefes_ros.avatar.lids import LID_OVERLAP_MM, distances_from_lids, lid_shares, off_lids
 from hefes_ros.avatar.makehuman.source import LID_LOOP, LIP_LOOP, Source
 from hefes_ros.avatar.rig import HALF, Rig, matching, read_rig
 from hefes_ros.base.yaml_file import Field
 from hefes_ros.facs.channels import STANDARD
 
-MIRROR = np.array([-1.0, 1.0, 1.0])
 _LOWEST_MM = -235.0
-_LID_OVERLAP_MM = 0.9  # smoothing draws the margins apart a little
 _SQUINT = {"AU6": 1, "AU7": 1, "AU9": 1, "AU10": 1, "AU12": 1, "eye_pitch": -0.4}
 _SKIN_OVER_EYE_MM = 1.6
 
@@ -64,7 +63,7 @@ def build_cage(source: Source, file: dict[str, Field], identity: Identity) -> Ca
     margins = _margins(reference, source.members("body"))
     if identity.targets:
         points = _awake(points, reference, source, margins)
-    lids = np.column_stack([_lid_share(points, margins, side) for side in ("left", "right")])
+    lids = lid_shares(distances_from_lids(points, margins))
     regions = _pull_regions(source, points, lids)
     pulls = file["pulls"].entries()
     rig = read_rig(file["channels"], file["limits"], [*source.shapes, *pulls])
@@ -163,11 +162,6 @@ def _margins(points: Array, body: Array) -> dict[str, Array]:
     return margins
 
 
-def _lid_share(points: Array, margins: dict[str, Array], side: str) -> Array:
-    margin = points[np.concatenate([margins[f"upper_lid_{side}"], margins[f"lower_lid_{side}"]])]
-    return ramp(13, 3, np.linalg.norm((points[:, None] - margin) * (1, 1, 0.4), axis=-1).min(axis=1))
-
-
 def _just_shut(blink: Array, points: Array, margins: dict[str, Array], side: str) -> Array:
     """The artist's blink, scaled along the eye so that this identity's lids meet and do not pass each other."""
     upper, lower = margins[f"upper_lid_{side}"], margins[f"lower_lid_{side}"]
@@ -176,14 +170,14 @@ def _just_shut(blink: Array, points: Array, margins: dict[str, Array], side: str
     def opening(at: Array) -> Array:
         return np.interp(x, at[upper, 0], at[upper, 1]) - np.interp(x, at[lower, 0], at[lower, 1])
 
-    scale = (opening(points) + _LID_OVERLAP_MM) / (opening(points) - opening(points + blink))
+    scale = (opening(points) + LID_OVERLAP_MM) / (opening(points) - opening(points + blink))
     return blink * np.interp(points[:, :1], x, scale.clip(0.5, 1.2))
 
 
 def _pull_regions(source: Source, points: Array, lids: Array) -> dict[str, Array]:
     is_skin = np.isin(np.arange(len(points)), source.members("body"))
     with_jaw = ramp(4, 24, -source.offsets(source.shapes["jawOpen"])[:, 1])
-    regions = {"skin": 1.0, "upper": 1 - with_jaw, "jaw": with_jaw, "off_lids": 1 - 0.85 * lids.max(axis=1)}
+    regions = {"skin": 1.0, "upper": 1 - with_jaw, "jaw": with_jaw, "off_lids": off_lids(lids)}
     return {name: share * is_skin for name, share in regions.items()}
 
 

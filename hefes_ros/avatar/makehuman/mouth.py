@@ -4,9 +4,9 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial import cKDTree
 
-from hefes_ros.avatar.geometry import Array, blend, ramp, sheets, subdivide, triangulate, vertex_normals
+from hefes_ros.avatar.geometry import MIRROR, Array, blend, ramp, sheets, subdivide, triangulate, vertex_normals
 from hefes_ros.avatar.head import Tissue
-from hefes_ros.avatar.makehuman.cage import MIRROR, Cage
+from hefes_ros.avatar.makehuman.cage import Cage
 from hefes_ros.avatar.makehuman.parts import Part
 
 # From the middle outwards: each tooth's width, and how far its corners are rounded off

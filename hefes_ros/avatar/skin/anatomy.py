@@ -10,12 +10,12 @@ from scipy.sparse.csgraph import dijkstra
 from scipy.sparse.linalg import spsolve
 from scipy.spatial import cKDTree
 
-from hefes_ros.avatar.geometry import Array, ramp, unit, vertex_normals
+from hefes_ros.avatar.geometry import MIRROR, Array, ramp, unit, vertex_normals
 from hefes_ros.avatar.graphs import graph_of, links_of
+from hefes_ros.avatar.lids import distances_from_lids, lid_shares, off_lids
 from hefes_ros.avatar.skin.margins import not_found
 from hefes_ros.avatar.skin.solver import Bedding, laplacian
 
-MIRROR = np.array([-1.0, 1.0, 1.0])
 SIDES = ("left", "right")
 _LID_FIRMNESS = 30.0
 _WARP_REACH_MM = 28.0
@@ -103,18 +103,11 @@ class Anatomy:
 
     @cached_property
     def from_lids(self) -> Array:
-        """(vertices, 2): from the left and the right eye's margins, with depth counting for less."""
-        flat = self.points * (1, 1, 0.4)
-        rims = [np.r_[self.margins[f"upper_lid_{side}"], self.margins[f"lower_lid_{side}"]] for side in SIDES]
-        return (
-            np.column_stack([np.linalg.norm(flat[:, None] - flat[rim], axis=-1).min(axis=1) for rim in rims])
-            / self.size
-        )
+        return distances_from_lids(self.points, self.margins) / self.size
 
     @cached_property
     def lids(self) -> Array:
-        """(vertices, 2): how much each belongs to the left and the right eye's lids."""
-        return ramp(13, 3, self.from_lids)
+        return lid_shares(self.from_lids)
 
     @cached_property
     def upper_lid(self) -> Array:
@@ -132,7 +125,7 @@ class Anatomy:
             "skin": np.ones(len(self.points)),
             "upper_lip": 1 - lower,
             "lower_lip": lower,
-            "off_lids": 1 - 0.85 * self.lids.max(axis=1),
+            "off_lids": off_lids(self.lids),
         }
 
     def bedding(self) -> Bedding:

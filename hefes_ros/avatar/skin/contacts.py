@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from hefes_ros.avatar.geometry import Array
+from hefes_ros.avatar.lids import LID_OVERLAP_MM
 from hefes_ros.avatar.skin.kernels import Contacts, clearance
 
 if TYPE_CHECKING:
     from hefes_ros.avatar.skin.anatomy import Anatomy
 
-LID_OVERLAP_MM = 0.9  # smoothing draws the margins apart a little
 _LIP_REACH_MM = 9.0
 _COLUMN_MM = 1.3
 _LID_THICKNESS_MM = 0.8

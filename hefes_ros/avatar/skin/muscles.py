@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from hefes_ros.avatar.geometry import Array, ramp
-from hefes_ros.avatar.skin.anatomy import MIRROR, SIDES, Anatomy
-from hefes_ros.avatar.skin.contacts import LID_OVERLAP_MM
+from hefes_ros.avatar.geometry import MIRROR, Array, ramp
+from hefes_ros.avatar.lids import LID_OVERLAP_MM
+from hefes_ros.avatar.skin.anatomy import SIDES, Anatomy
 
 _MIDLINE_MM = 9.0
 _CORNER_DROP = 0.3
