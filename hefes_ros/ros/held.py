@@ -111,12 +111,14 @@ class HeldRequests:
             self._on_ended(source)
         live = set(zip(message.sources, message.ids, strict=False))
         with self._lock:
-            for source, entries in self._held.items():
+            for source, entries in list(self._held.items()):
                 for held in list(entries):
                     if held.run_id == message.run_id and (source, held.request.id) in live:
                         held.was_live = True
                     elif held.run_id == message.run_id and held.was_live:
                         entries.remove(held)  # another sender cancelled or replaced it
+                if not entries:
+                    del self._held[source]
 
     def _greet(self) -> None:
         greeting = self._greeting
