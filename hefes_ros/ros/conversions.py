@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from weakref import WeakValueDictionary
 
 import numpy as np
 from builtin_interfaces.msg import Time
@@ -12,10 +12,11 @@ from hefes_ros.animation.request import Request
 from hefes_ros.base.errors import HefesError
 from hefes_ros.facs.channels import Floats
 from hefes_ros.facs.expression import AffectPoint, Expression
-from hefes_ros.synthesis.library import MAX_EXPRESSIONS
 
 NANOSECONDS = 1_000_000_000
 _Named = tuple[tuple[str, float], ...]
+# Each save sends the whole library to every node, and checking it all again would hold frames up.
+_in_use: WeakValueDictionary[object, Expression] = WeakValueDictionary()
 
 
 def float32s(values: Floats | Sequence[float]) -> array:
@@ -94,13 +95,9 @@ def expression_to_message(expression: Expression, builtin: bool = False) -> msg.
 def expression_from_message(message: msg.Expression) -> Expression:
     affect = AffectPoint(message.valence, message.arousal, message.dominance) if message.anchor else None
     units, robot = _by_name(message.names, message.values), _by_name(message.robot_names, message.robot_values)
-    return _expression(message.name, units, affect, robot, message.description)
-
-
-@lru_cache(2 * MAX_EXPRESSIONS)
-def _expression(name: str, units: _Named, affect: AffectPoint | None, robot: _Named, description: str) -> Expression:
-    """Each save sends the whole library to every node, and checking it all again would hold frames up."""
-    return Expression(name, dict(units), affect, dict(robot), description)
+    if (known := _in_use.get(key := (message.name, units, affect, robot, message.description))) is None:
+        known = _in_use[key] = Expression(message.name, dict(units), affect, dict(robot), message.description)
+    return known
 
 
 def _by_name(names: Sequence[str], values: Sequence[float]) -> _Named:
