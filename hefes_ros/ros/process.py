@@ -35,6 +35,7 @@ def run_nodes(factories: Sequence[Callable[[], Node]], ros_arguments: Sequence[s
         wake = waker(node)
         threading.Thread(target=lambda: stop.wait() and wake(), name="stop", daemon=True).start()
         gc.freeze()  # a full collection over the imported modules would cost a frame
+        gc.collect()  # or Python, still counting those, would put the next full one off for days
         while not stop.is_set():
             executor.spin_once()
 
