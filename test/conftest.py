@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -10,6 +11,7 @@ from support.graph import Graph
 from support.isolation import isolate_dds
 
 isolate_dds()
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it, and so would its children
 
 # Nothing a test saves may reach the user's own folders. The cache stays, since it holds the avatar's head.
 HOME = tempfile.mkdtemp(prefix="hefes-test-")
