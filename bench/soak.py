@@ -21,6 +21,7 @@ from bench.report import HEADER, Figure
 from hefes_ros.ros import qos
 
 SAMPLES = 30
+_MOST_SETTLING_S = 60
 _ROUND_S, _SIMULATED_STEP_S = 0.01, 0.5
 _AVATAR = [f"avatar_display.{each}" for each in ("window=false", "frame_rate=5.0", "width=320", "height=240")]
 
@@ -40,7 +41,9 @@ def soak(is_simulated: bool, seconds: float) -> Iterator[Figure]:
             violations += len(servos.violations())
             servos.forget()
             print({node: round(held.megabytes, 1) for node, held in samples[-1].items()}, file=sys.stderr)
-        run(5, is_loaded=False)
+        for _ in range(_MOST_SETTLING_S):
+            if load.unanswered or load.unfinished:
+                run(1, is_loaded=False)
         work = f"{seconds / 3600:g} simulated hours" if is_simulated else f"{seconds / 60:g} minutes"
         yield Figure(f"{work}: requests without an answer", load.unanswered, f"of {load.sent:,}", goal="0")
         yield Figure(f"{work}: accepted requests that never finished", load.unfinished, "", goal="0")

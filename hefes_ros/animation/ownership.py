@@ -54,7 +54,7 @@ class Ownership:
                 covered.add(track.motion)
                 detail = f"by {', '.join(sorted(set(column_owners[lost])))} on {self._listed(stack.columns[lost])}"
                 events.append(Event(EventKind.COVERED, track.motion.source, track.motion.id, detail))
-        motions = tuple(track.motion for track in reversed(stack.tracks) if track in live)
+        motions = tuple([track.motion for track in reversed(stack.tracks) if track in live])
         freed = self._covered - covered
         events += [Event(EventKind.UNCOVERED, motion.source, motion.id) for motion in motions if motion in freed]
         self._covered, self._surveyed, self._standing = covered, state, Standing(tuple(owners), motions)

@@ -103,7 +103,7 @@ def expression_from_message(message: msg.Expression) -> Expression:
 def _by_name(names: Sequence[str], values: Sequence[float]) -> _Named:
     if len(names) != len(values):
         raise HefesError(f"unequal lengths: {len(values)} values for {len(names)} names")
-    return tuple(zip(names, values, strict=True))
+    return (*zip(names, values, strict=True),)  # `tuple` would shrink a larger one, and Python hoards those once freed
 
 
 def library_from_message(messages: Iterable[msg.Expression]) -> dict[str, Expression]:

@@ -42,9 +42,17 @@ def test_as_many_requests_as_may_wait_can_be_sent_and_cancelled_in_one_go(graph)
 
 def test_requests_that_a_sender_drops_are_counted_in_the_log(graph):
     animation, requests, told = _connected(graph, qos.COMMANDS)
-    os.kill(animation.popen.pid, signal.SIGSTOP)
-    _send_script(graph, requests, 6000)
-    os.kill(animation.popen.pid, signal.SIGCONT)
-    wait_until(lambda: told()[-1:] == [5999], "the last request")
-    counts = wait_until(lambda: re.findall(r"([\d,]+) messages on 'request' have been lost", animation.output))
-    assert 0 < int(counts[-1].replace(",", "")) <= 6000 - len(told())
+    sent = 0
+
+    def logged_after_a_stall():
+        """DDS does not report every loss."""
+        nonlocal sent
+        os.kill(animation.popen.pid, signal.SIGSTOP)
+        for number in range(sent, sent := sent + 4000):
+            requests.publish(msg.MotionRequest(source="script", id=number, expression="happiness"))
+        os.kill(animation.popen.pid, signal.SIGCONT)
+        wait_until(lambda: told()[-1:] == [sent - 1], "the last request")
+        return re.findall(r"at least ([\d,]+) messages on 'request' have been lost", animation.output)
+
+    counts = wait_until(logged_after_a_stall, "a loss in the log", timeout_s=200)
+    assert 0 < int(counts[-1].replace(",", "")) <= sent - len(told())

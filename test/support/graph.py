@@ -65,28 +65,33 @@ class Graph:
         from rclpy.executors import SingleThreadedExecutor
         from rclpy.signals import SignalHandlerOptions
 
+        from hefes_ros.ros.waking import waker
+
         self.context = rclpy.Context()
         rclpy.init(args=[], context=self.context, signal_handler_options=SignalHandlerOptions.NO)
         self.node = rclpy.create_node("probe", namespace=self.namespace, context=self.context)
         self._executor = SingleThreadedExecutor(context=self.context)
         self._executor.add_node(self.node)
         self._done = threading.Event()
-        self._wake = self.node.create_guard_condition(lambda: None)
+        self._wake = waker(self.node)
         self._thread = threading.Thread(target=self._spin, daemon=True)
         self._thread.start()
         return self
 
     def __exit__(self, *_):
-        for process in self.processes:
-            process.kill_group()
-            if not self._quiet:
-                print(process.output)  # pytest shows it on a failure
-        self._done.set()
-        self._wake.trigger()
-        self._thread.join()
-        self._executor.shutdown()
-        self.node.destroy_node()
-        self.context.try_shutdown()
+        """The probe goes first: Fast DDS can crash as it closes just after a peer was killed."""
+        try:
+            self._done.set()
+            self._wake()
+            self._thread.join()
+            self._executor.shutdown()
+            self.node.destroy_node()
+            self.context.try_shutdown()
+        finally:
+            for process in self.processes:
+                process.kill_group()
+                if not self._quiet:
+                    print(process.output)  # pytest shows it on a failure
 
     def _spin(self):
         while not self._done.is_set():
