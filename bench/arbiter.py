@@ -18,7 +18,12 @@ MIXED = (Mode.OVERRIDE, Mode.BLEND, Mode.OVERRIDE, Mode.ADD)
 
 def measure() -> list[Figure]:
     figures = []
-    for requests, modes, goal in ((16, MIXED, "0.2"), (16, MIXED[:1], "0.25"), (256, MIXED, ""), (256, MIXED[:1], "")):
+    for requests, modes, goal in (
+        (16, MIXED, "0.2"),
+        (16, MIXED[:1], "0.25"),
+        (256, MIXED, "0.125"),
+        (256, MIXED[:1], ""),
+    ):
         ours, theirs = medians_us(_frames(requests, modes), _pypot(requests), calls=1600 // requests)
         kind = "all three modes" if len(modes) > 1 else "overrides"
         work = f"Arbiter frame, 32 channels, {requests} requests in mid-attack, {kind}"
