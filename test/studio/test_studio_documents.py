@@ -99,7 +99,7 @@ def test_a_timeline_names_files_only_inside_its_folder(shelf, tmp_path, key, mon
         "../timelines2/a.onnx",
         "\0.onnx",
     ):
-        with pytest.raises(HefesError, match="only inside"):
+        with pytest.raises(HefesError, match="cannot name a file" if "\0" in path else "only inside"):
             text_of(one_clip(**others, **{key: path}), shelf.folder)
     with pytest.raises(HefesError, match="needs"):
         text_of(one_clip(expression="fear", **{key.title(): "../out.onnx"}), shelf.folder)

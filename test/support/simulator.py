@@ -12,8 +12,8 @@ from support.graph import wait_until
 
 
 class Simulator:
-    def __init__(self, graph, start_s, step_s=0.02, readers=4, pause_s=0.004):
-        """`readers` is how many subscribers to wait for, and `pause_s` the real time that they get for a step."""
+    def __init__(self, graph, start_s, step_s=0.02, readers=9, pause_s=0.004):
+        """It waits for `readers` nodes, as many as the robot pipeline has. A step gives them `pause_s` of real time."""
         self._now_ns, self._step_ns, self._pause_s = round(start_s * 1e9), round(step_s * 1e9), pause_s
         self._clock, self._framed = graph.publisher(Clock, "/clock", 10), threading.Event()
         wait_until(lambda: self._clock.get_subscription_count() >= readers, "the nodes to follow /clock")
