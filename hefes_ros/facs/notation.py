@@ -11,6 +11,7 @@ _INTENSITIES = {"": 1.0, "a": 0.2, "b": 0.4, "c": 0.6, "d": 0.8, "e": 1.0}
 _PREFIXES = {"": "", "s": "", "l": "L", "r": "R", "t": "_top", "b": "_bottom"}
 _CODE = re.compile(r"(?:au)?(?P<prefix>[lrtbs]?)(?:au)?(?P<number>\d{1,3})(?P<side>[lr]?)(?P<letter>[a-e]?)")
 _JOINER = re.compile(r"(?<![=])\+")
+_EXPONENT_SIGN = re.compile(r"(=[+-]?[\d.,]+e)\+")
 
 
 def is_notation(text: str, channels: ChannelSet = STANDARD) -> bool:
@@ -27,7 +28,7 @@ def parse_notation(text: str, channels: ChannelSet = STANDARD) -> dict[str, floa
         raise HefesError(f"in {quoted(text)}, action units must be joined with '+'")
     values: dict[str, float] = {}
     at_rest: dict[str, float] = {}
-    for term in _JOINER.split("".join(text.split()).casefold()):
+    for term in _JOINER.split(_EXPONENT_SIGN.sub(r"\1", "".join(text.split()).casefold())):
         if re.fullmatch(r"(au)?0+", term):
             at_rest = {channel.name: 0.0 for channel in channels.channels if channel.facial}
         elif not term:

@@ -11,11 +11,12 @@ import numpy as np
 
 from hefes_ros.base.errors import FileError, HefesError, quoted
 from hefes_ros.base.files import MEGABYTE, read_bytes
+from hefes_ros.base.numbers import MAX_NUMBER
 from hefes_ros.facs import arkit
 from hefes_ros.facs.channels import ChannelSet, Floats, fold
 from hefes_ros.facs.recording import Recording
 from hefes_ros.formats.frames import Poses, Reading
-from hefes_ros.formats.table import MAX_NUMBER, MAX_ROWS, number
+from hefes_ros.formats.table import MAX_ROWS, number
 
 MAX_BYTES = 256 * MEGABYTE
 MAX_NAMES = 1024

@@ -15,15 +15,13 @@ import numpy as np
 
 from hefes_ros.base.errors import FileError, HefesError, quoted
 from hefes_ros.base.files import MEGABYTE
-from hefes_ros.base.numbers import parse_number
+from hefes_ros.base.numbers import LEAST_NUMBER, MAX_NUMBER, parse_number
 from hefes_ros.facs.channels import Floats, fold
 
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 10_000
 MAX_LINE_BYTES = MEGABYTE
 MAX_TITLE_LINES = 50
-MAX_NUMBER = 1e39  # past any float32. Products and quotients of a few numbers within these two stay finite
-_LEAST_NUMBER = 1e-39
 HEAD_BYTES = 256 * 1024  # the header lies within these
 
 _BLOCK_BYTES = MEGABYTE  # stays in the processor's cache
@@ -36,17 +34,15 @@ _COMMENT = re.compile(r"#(?!#+$|N/A|[A-Z/0]+[!?])")  # but not what a spreadshee
 Parser = Callable[[str], float]
 
 
-def number(text: str) -> float:
-    if abs(value := any_number(text)) > MAX_NUMBER:
-        raise HefesError(f"{quoted(text)} is far past any time, angle or intensity")
-    return value
+def number(text: str, largest: float = MAX_NUMBER) -> float:
+    """NaN for a cell that says that nothing is known."""
+    if text.casefold() in _MISSING:
+        return math.nan
+    return parse_number(text[:-1], largest) / 100 if text.endswith("%") else parse_number(text, largest)
 
 
 def any_number(text: str) -> float:
-    """However large. NaN for a cell that says that nothing is known."""
-    if text.casefold() in _MISSING:
-        return math.nan
-    return parse_number(text[:-1]) / 100 if text.endswith("%") else parse_number(text)
+    return number(text, math.inf)
 
 
 def seconds(text: str) -> float:
@@ -134,7 +130,7 @@ class Table:
             lines = np.arange(line, next_line)
         values = [self._numbers(each, key, parsers[key], lines) for key, each in zip(keys, cells, strict=True)]
         for column in values:
-            column[np.abs(column) < _LEAST_NUMBER] = 0.0
+            column[np.abs(column) < LEAST_NUMBER] = 0.0
         rows = Rows(dict(zip(keys, values, strict=True)), lines)
         is_empty = np.asarray(np.isnan(values).all(axis=0))
         return rows.only(~is_empty) if is_empty.any() else rows, next_line

@@ -11,13 +11,16 @@ from hefes_ros.facs.channels import STANDARD
 
 awkward = st.sampled_from([0.0, 1e-45, 1e-30, 1e-12, 1e-9, 2e-9, 1e-6, 0.3, 1.0, -1.0, 3600.0, 3e38, -3e38])
 numbers = awkward | awkward | st.floats(width=32)
+names = st.sampled_from(["AU12", "AU12L", "AU51", "AU52", "head_yaw"])
+terms = st.builds("{}={:e}".format, names, awkward | st.sampled_from([1.7e308, -1.7e308]))
+notations = st.lists(terms, min_size=1, max_size=3).map("+".join)
 
 
 @st.composite
 def requests(draw):
-    names = draw(st.lists(st.sampled_from(["AU12", "AU12L", "AU51", "AU52", "head_yaw"]), max_size=3))
+    named = draw(st.lists(names, max_size=3))
     times = sorted(draw(st.sets(awkward.filter(lambda time: 0 <= time < 1e4), max_size=4)))
-    count = len(names) * max(len(times), 1)
+    count = len(named) * max(len(times), 1)
     envelope = draw(
         st.dictionaries(
             st.sampled_from(["attack", "decay", "sustain", "hold", "release", "intensity", "start"]), numbers
@@ -25,8 +28,8 @@ def requests(draw):
     )
     return Request(
         draw(st.sampled_from("ab")),
-        draw(st.sampled_from(["", "12", "AU12=1e308+head_yaw=-1e308"])),
-        names,
+        draw(st.sampled_from(["", "12"]) | notations),
+        named,
         draw(st.lists(awkward, min_size=count, max_size=count)),
         times,
         mode=draw(st.sampled_from(Mode)),

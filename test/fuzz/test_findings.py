@@ -43,6 +43,13 @@ def test_the_largest_number_still_marks_a_lost_marker(tmp_path):
     np.testing.assert_array_equal(first.values, second.values)
 
 
+def test_a_stated_rate_of_next_to_nothing_gives_way_to_the_times(tmp_path):
+    text = mocap.write_trc(tmp_path / "take.trc", markers()).read_text()
+    assert "\n100\t" in text
+    first, second = (saved(tmp_path / f"{rate}.trc", text.replace("\n100\t", f"\n{rate}\t")) for rate in (100, 5e-324))
+    np.testing.assert_array_equal(read_recording(first).times, read_recording(second).times)
+
+
 def test_a_signalling_nan_marks_a_lost_marker(tmp_path):
     pytest.importorskip("c3d")
     positions = markers()
