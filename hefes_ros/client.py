@@ -10,6 +10,7 @@ Calls block until animation has answered. They are safe in a node's callback, si
 
 import atexit
 import os
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import count
@@ -22,6 +23,7 @@ from hefes_ros.behavior.gestures import gesture_request
 from hefes_ros.ros.background import BackgroundNode, NoAnswerError
 from hefes_ros.ros.conversions import request_to_message
 from hefes_ros.ros.held import HeldRequests
+from hefes_ros.ros.time_gate import knows_the_time
 
 __all__ = ["EVERY_SOURCE", "Face", "HefesError", "Mode", "NoAnswerError", "Priority", "RefusedError", "Request"]
 
@@ -100,7 +102,12 @@ class Face:
         return answer.message
 
     def now(self) -> float:
-        """ROS time in seconds, as `start` takes it."""
+        """ROS time in seconds, as `start` takes it. It waits for simulated time to begin."""
+        deadline = time.monotonic() + self.timeout
+        while not knows_the_time(self._background.node):
+            if time.monotonic() > deadline:
+                raise NoAnswerError(f"simulated time has not begun within {self.timeout:g} s; is /clock published?")
+            time.sleep(0.005)
         return self._background.node.get_clock().now().nanoseconds / 1e9
 
     def close(self) -> None:

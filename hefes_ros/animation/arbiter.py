@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 import numpy as np
@@ -75,6 +75,13 @@ class Arbiter:
         else:
             self._begin(source, motion, now)
         return verdict
+
+    def check(self, request: Request) -> str:
+        """Raises the reason for which it would be refused whatever its start, or returns what would be clamped."""
+        if request.mode == Mode.CANCEL:
+            check_source(request.source)
+            return ""
+        return self._planner.plan(replace(request, start=None), 0.0).clamped
 
     def frame(self, now: float) -> Floats:
         """The value of every channel."""

@@ -4,6 +4,7 @@ import math
 import time
 import uuid
 from dataclasses import dataclass
+from functools import partial
 
 from rclpy.node import Node
 
@@ -11,8 +12,10 @@ from hefes_ros import msg, srv
 from hefes_ros.animation.arbiter import Arbiter
 from hefes_ros.animation.clock import MotionClock
 from hefes_ros.animation.handover import Handover
+from hefes_ros.animation.motion import MAX_SOURCE_LENGTH
 from hefes_ros.animation.ownership import Standing
-from hefes_ros.animation.request import Event, EventKind
+from hefes_ros.animation.request import ANONYMOUS, Event, EventKind
+from hefes_ros.base.errors import HefesError
 from hefes_ros.base.settings import setting
 from hefes_ros.ros import qos
 from hefes_ros.ros.commands import take_commands
@@ -20,6 +23,7 @@ from hefes_ros.ros.conversions import NANOSECONDS, float32s, from_stamp, request
 from hefes_ros.ros.events import EventPublisher
 from hefes_ros.ros.library import FaceParameters, follow_library
 from hefes_ros.ros.parameters import declare
+from hefes_ros.ros.time_gate import TimeGate
 
 _EXTRA_FRAME_BURST = 4
 
@@ -38,6 +42,7 @@ class AnimationNode(Node):
         self._settings = declare(self, Parameters, self._on_settings)
         self._arbiter = Arbiter(channels=self._settings.channels())
         self._motion_clock = MotionClock()
+        self._gate = TimeGate(self)
         self._run_id = uuid.uuid4().hex
         self._standing: Standing | None = None
         self._extra_frame_due = -math.inf
@@ -68,12 +73,26 @@ class AnimationNode(Node):
         self._timer.reset()
 
     def _on_submit(self, call: srv.Submit.Request, answer: srv.Submit.Response) -> srv.Submit.Response:
-        verdict = self._take(call.request)
+        verdict = self._judge(call.request)
         answer.accepted, answer.message, answer.run_id = verdict.kind != EventKind.REFUSED, verdict.detail, self._run_id
         return answer
 
     def _on_request(self, message: msg.MotionRequest) -> None:
-        self._take(message)
+        self._judge(message)
+
+    def _judge(self, message: msg.MotionRequest) -> Event:
+        return self._put_off(message) if self._gate.is_shut(from_stamp(message.start) != 0) else self._take(message)
+
+    def _put_off(self, message: msg.MotionRequest) -> Event:
+        """Its own events follow once the time is known."""
+        source = message.source[:MAX_SOURCE_LENGTH] or ANONYMOUS
+        try:
+            clamped = self._arbiter.check(request_from_message(message, None))
+            self._gate.put_off(partial(self._take, message), len(message.values))
+        except HefesError as error:
+            self._events.publish([refusal := Event(EventKind.REFUSED, source, message.id, str(error))])
+            return refusal
+        return Event(EventKind.ACCEPTED, source, message.id, clamped)
 
     def _take(self, message: msg.MotionRequest) -> Event:
         now_ns = self.get_clock().now().nanoseconds

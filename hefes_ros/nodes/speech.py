@@ -1,6 +1,9 @@
 """Speaks, and moves the lips with its own speech or with somebody else's."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 from rclpy.node import Node
 from std_srvs.srv import Trigger
@@ -14,12 +17,14 @@ from hefes_ros.behavior.speech.speaker import Speaker, Utterance
 from hefes_ros.behavior.speech.style import Style, servo_lead_s
 from hefes_ros.behavior.speech.voice import DEFAULT_VOICE, FASTEST, SLOWEST, Voice
 from hefes_ros.ros.commands import take_commands
+from hefes_ros.ros.conversions import from_stamp
 from hefes_ros.ros.events import EventPublisher
 from hefes_ros.ros.library import calibration_if_named
 from hefes_ros.ros.parameters import declare
 from hefes_ros.ros.sender import HoldingSender
 from hefes_ros.ros.speech_action import SayServer
 from hefes_ros.ros.speech_messages import cues_from_message, script_from_goal, sound_from_message
+from hefes_ros.ros.time_gate import TimeGate
 from hefes_ros.ros.waking import waker
 
 _TICK_S = 0.025
@@ -61,8 +66,9 @@ class SpeechNode(Node):
         self._timer = self.create_timer(_TICK_S, self._on_tick)
         self._timer.cancel()
         self._server = SayServer(self, self._on_goal, self._on_cancel)
-        take_commands(self, msg.Visemes, "speech/visemes", self._on_visemes)
-        take_commands(self, msg.Audio, "speech/audio", self._on_audio)
+        self._gate = TimeGate(self)
+        self._follow(msg.Visemes, CUE_SOURCE, self._on_visemes, "times")
+        self._follow(msg.Audio, AUDIO_SOURCE, self._on_audio, "samples")
         self.create_service(Trigger, "speech/stop", self._on_stop)
         if settings.voice != DEFAULT_VOICE:
             self._warm_up(settings.voice)
@@ -71,6 +77,15 @@ class SpeechNode(Node):
         self._cut_off("the speech node was stopped")
         self._speaker.close()
         self._server.close()
+
+    def _follow(self, kind: Any, topic: str, take: Callable[[Any], None], bulk: str) -> None:
+        """`bulk` is the message's longest field."""
+
+        def on_message(message: Any) -> None:
+            with self._events.refusing(topic):
+                self._gate.pass_on(partial(take, message), from_stamp(message.start) != 0, len(getattr(message, bulk)))
+
+        take_commands(self, kind, topic, on_message)
 
     def _warm_up(self, voice: str) -> None:
         try:

@@ -23,4 +23,5 @@ class NodeClock(MotionClock):
 
     def stamp(self, seconds: float) -> Time:
         """Negative if that was before simulated time began, and never zero, which would mean now."""
+        self.now()  # which notices that time has begun, or was rewound
         return to_stamp(min(max(self.ros_time_ns(seconds), -_FURTHEST_NS), _FURTHEST_NS) or 1)

@@ -17,6 +17,7 @@ from hefes_ros.animation.arbiter import MAX_SOURCES
 from hefes_ros.animation.request import ANONYMOUS, EVERY_SOURCE
 from hefes_ros.ros import qos
 from hefes_ros.ros.clock import NodeClock
+from hefes_ros.ros.time_gate import knows_the_time
 
 _POLL_S = 0.05
 _HANDSHAKE_PATIENCE_S = 0.5
@@ -53,7 +54,7 @@ class HeldRequests:
 
         `on_ended` is told of each source, of any sender, that no longer has a live request.
         """
-        self._clock = clock or NodeClock(node)
+        self._node, self._clock = node, clock or NodeClock(node)
         self.submit = node.create_client(srv.Submit, "submit", qos_profile=qos.COMMANDS)
         self._send = send or (lambda request: self.submit.call_async(srv.Submit.Request(request=request)))
         self._held: dict[str, list[_Held]] = {}
@@ -124,7 +125,7 @@ class HeldRequests:
         greeting = self._greeting
         if greeting and greeting.done() and greeting.result().run_id == self._announced_run:
             with self._lock:
-                if not self._calls_under_way:
+                if not self._calls_under_way and knows_the_time(self._node):
                     self._greeted_run, self._greeting = self._announced_run, None
                     self._timer.cancel()
                     self._repeat()

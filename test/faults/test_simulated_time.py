@@ -4,12 +4,15 @@ import time
 
 import numpy as np
 import pytest
+from builtin_interfaces.msg import Time
 from rclpy.action import ActionClient
+from rosgraph_msgs.msg import Clock
 from support.graph import wait_until
 from support.robot_face import RobotFace
 from support.simulator import Simulator
 
-from hefes_ros import action, msg
+from hefes_ros import action, msg, srv
+from hefes_ros.client import Face, NoAnswerError, RefusedError
 from hefes_ros.ros import qos
 
 RAMP = "version: 1\ntracks: {face: [{at: 0, curves: {AU38: {0: 0, 8: 1}}}]}"
@@ -64,3 +67,45 @@ def test_a_day_that_is_skipped_is_not_caught_up_on(graph, servos):
     simulator.run_until(lambda: 0.4 < robot.frames.latest["AU38"] < 0.6)
     assert len(events) < 500 and not played.done()
     assert robot.is_unharmed()
+
+
+@pytest.mark.parametrize("node", ["player", "animation"])
+def test_a_node_that_starts_in_a_pause_loses_nothing(graph, servos, node):
+    robot = RobotFace(graph, servos, "--use-sim-time")
+    simulator = Simulator(graph, start_s=100_000)
+    robot.kill(node)
+    graph.call(srv.ControlPlayback, "control_playback")  # DDS goes on listing the killed one
+    played = begin(graph, action.Play, "play", action.Play.Goal(timeline=RAMP))
+    said = begin(graph, action.Say, "say", action.Say.Goal(cues=SPEECH))
+    time.sleep(2)  # for the requests to reach a node that does not know the time yet
+    simulator.run_until(lambda: said.done() and played.done())
+    assert robot.values("AU38").max() > 0.98
+    assert np.count_nonzero(np.diff(robot.values("AU25") > 0.2)) >= 14
+
+
+def test_a_start_that_is_named_before_time_begins_is_kept(graph, servos):
+    robot = RobotFace(graph, servos, "--use-sim-time")
+    cues = msg.Visemes(alphabet="oculus", symbols=["aa"], times=[0.0], end=2.0, start=Time(sec=100_002))
+    graph.publisher(msg.Visemes, "speech/visemes", qos.COMMANDS).publish(cues)
+    with Face(graph.namespace) as face:
+        face.set({"AU38": 1}, start=100_002, attack=0)
+        face.set({"AU39": 1}, start=100_002, source="dropped")
+        face.cancel("dropped")
+        with pytest.raises(RefusedError, match="AU99"):
+            face.set({"AU99": 1}, start=100_002)
+    time.sleep(0.5)
+    simulator = Simulator(graph, start_s=100_000)
+    simulator.run_until(lambda: robot.frames.latest["AU38"] == 1, most_s=3)
+    assert simulator.now_s == pytest.approx(100_002, abs=0.1)
+    simulator.run(1)
+    assert robot.frames.latest["AU25"] > 0.2 and robot.values("AU39").max() == 0
+    assert robot.is_unharmed()
+
+
+def test_the_client_tells_no_time_that_it_does_not_know(graph):
+    with Face(graph.namespace, timeout=0.2, use_sim_time=True) as face:
+        with pytest.raises(NoAnswerError, match="/clock"):
+            face.now()
+        clock, face.timeout = graph.node.create_publisher(Clock, "/clock", 10), 30
+        graph.node.create_timer(0.3, lambda: clock.publish(Clock(clock=Time(sec=500))))
+        assert face.now() == 500
