@@ -23,4 +23,4 @@ def parse_number(text: str, largest: float = MAX_NUMBER) -> float:
         raise HefesError(f"{quoted(text)} is not a finite number")
     if abs(number) > largest:
         raise HefesError(f"{quoted(text)} is far past any time, angle or intensity")
-    return number if abs(number) >= LEAST_NUMBER else 0.0
+    return number

@@ -1,6 +1,5 @@
 """A named pose with a place in the emotional space."""
 
-import math
 import re
 import unicodedata
 from collections.abc import Mapping
@@ -8,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from hefes_ros.base.errors import HefesError, quoted, suggestion
+from hefes_ros.base.numbers import MAX_NUMBER
 from hefes_ros.facs.channels import MAX_NAME_LENGTH, STANDARD, Channel, ChannelSet, Floats, Mask
 from hefes_ros.facs.notation import is_notation, parse_notation
 
@@ -64,8 +64,8 @@ class Expression:
             raise HefesError(f"it passes the limit of {MAX_ROBOT_CHANNELS} robot channels")
         if self.robot_channels:
             ChannelSet(map(Channel, self.robot_channels))
-        if not all(map(math.isfinite, self.robot_channels.values())):
-            raise HefesError("a robot channel's value is not a finite number")
+        if not all(abs(value) <= MAX_NUMBER for value in self.robot_channels.values()):
+            raise HefesError("a robot channel's value is not a finite number, or is absurdly large")
         for axis, value in zip(AffectPoint._fields, self.affect or (), strict=False):
             if not -1.0 <= value <= 1.0:
                 raise HefesError(f"{axis} {value:g} is outside -1..1")

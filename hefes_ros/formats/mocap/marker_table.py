@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from hefes_ros.base.errors import FileError, HefesError, quoted
-from hefes_ros.base.numbers import parse_number
+from hefes_ros.base.numbers import LEAST_NUMBER, parse_number
 from hefes_ros.facs.channels import Floats, fold
 from hefes_ros.formats.frames import Reading
 from hefes_ros.formats.mocap.markers import MAX_FRAMES, MAX_POSITIONS, Take, check_count, checked_take
@@ -56,7 +56,7 @@ class MarkerTable:
 
     def _clock(self, rows: Rows, time_key: str, frame_key: str, reading: Reading) -> tuple[float, Floats]:
         """The rate, and each row's frame from 0. Written times are rounded, so frame numbers come first."""
-        rate = next(filter(None, map(self._stated, _RATE_KEYS)), None)
+        rate = next((each for each in map(self._stated, _RATE_KEYS) if each and abs(each) > LEAST_NUMBER), None)
         frames = np.arange(len(rows), dtype=float)
         if frame_key:
             frames = np.rint(self._rising(rows, frame_key) - rows[frame_key][0])
