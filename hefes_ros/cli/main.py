@@ -51,7 +51,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             parser.parse_args(words[:1] or ["--help"])  # prints the help or the error, and exits
         command = import_module(f"hefes_ros.cli.{words[0].replace('-', '_')}")
         command.add_arguments(parsers[words[0]])
-        status = command.run(parser.parse_args(words))
+        parse = getattr(command, "parse", argparse.ArgumentParser.parse_args)
+        status = command.run(parse(parsers[words[0]], words[1:], argparse.Namespace(command=words[0])))
         sys.stdout.flush()
     except HefesError as error:
         print(f"hefes {words[0]}: {error}", file=sys.stderr)

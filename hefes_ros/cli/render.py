@@ -2,9 +2,6 @@
 
 import argparse
 import re
-from collections.abc import Callable
-from functools import partial
-from itertools import compress
 from pathlib import Path
 
 from hefes_ros.avatar.libraries import require_avatar
@@ -38,16 +35,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
         f"OUT is a picture ({', '.join(_SUFFIXES)}), a film (.webp, {', '.join(_FILM_SUFFIXES)}) or a folder"
     )
-    parser.parse_known_args = partial(_parse_with_out, parser.parse_known_args)  # type: ignore
 
 
-def _parse_with_out(parse: Callable, words: list[str], found: object) -> tuple[argparse.Namespace, list[str]]:
+def parse(parser: argparse.ArgumentParser, words: list[str], found: argparse.Namespace) -> argparse.Namespace:
     """Left to itself, argparse gives OUT to --affect, and loses it after any other option."""
-    is_picture = [word.lower().endswith(_SUFFIXES + _FILM_SUFFIXES) and not word.startswith("--") for word in words]
-    arguments, unknown = parse([word for word, is_so in zip(words, is_picture, strict=True) if not is_so], found)
-    arguments.out = list(map(Path, compress(words, is_picture)))
-    arguments.others += [word for word in unknown if not word.startswith("-")]
-    return arguments, [word for word in unknown if word.startswith("-")]
+    outs = [word for word in words if word.lower().endswith(_SUFFIXES + _FILM_SUFFIXES) and not word.startswith("--")]
+    found.out = list(map(Path, outs))
+    return parser.parse_intermixed_args([word for word in words if word not in outs], found)
 
 
 def run(arguments: argparse.Namespace) -> None:
