@@ -1,4 +1,4 @@
-"""Shape-preserving piecewise cubic slopes. scipy.interpolate would cost the real-time nodes 50 MB and a second."""
+"""The shape-preserving cubic on which keyframes play. scipy.interpolate would cost each process 50 MB and a second."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,17 @@ def pchip_slopes(knots: Floats, values: Floats) -> Floats:
     ends, inner = [0, -1], [1, -2]
     slopes[ends] = _end_slopes(widths[ends], widths[inner], secants[ends], secants[inner])
     return slopes
+
+
+def pchip_curve(knots: Floats, values: Floats, positions: Floats) -> Floats:
+    """Through two or more knots, and level outside them. It is [positions, columns]."""
+    slopes, widths = pchip_slopes(knots, values), np.diff(knots)[:, None]
+    ends = np.array([values[:-1], values[1:], widths * slopes[:-1], widths * slopes[1:]])
+    places = np.interp(positions, knots, np.arange(len(knots)))
+    pieces = np.minimum(places.astype(np.intp), len(knots) - 2)
+    c0, c1, c2, c3 = np.tensordot(_HERMITE, ends, 1).take(pieces, axis=1)
+    share_left = (pieces + 1 - places)[:, None]
+    return c0 + share_left * (c1 + share_left * (c2 + share_left * c3))
 
 
 def hermite_at(knots: Floats, values: Floats, slopes: Floats, position: float) -> Floats:

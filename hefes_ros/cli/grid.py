@@ -10,6 +10,7 @@ from hefes_ros.base.errors import FileError, HefesError
 from hefes_ros.base.files import check_output, replacing
 from hefes_ros.cli.pose_options import add_calibration_option, add_space_options, open_calibration, open_space
 from hefes_ros.facs.channels import STANDARD
+from hefes_ros.formats.table_writer import write_numbers
 from hefes_ros.morphing.space import PAPER_GRID_SIZE, grid_axis
 
 MAX_SIZE = 501
@@ -34,7 +35,6 @@ def run(arguments: argparse.Namespace) -> None:
     channels = calibration.channels if calibration else STANDARD
     poses = open_space(arguments, channels).grid(arguments.size, arguments.dominance).reshape(-1, len(channels))
     points = np.array(list(product(grid_axis(arguments.size), repeat=2)))
-    table = np.round(np.hstack((points, poses[:, channels.facial])), 6) + 0.0
-    header = ",".join(["valence", "arousal", *np.array(channels.names)[channels.facial]])
+    header = ["valence", "arousal", *np.array(channels.names)[channels.facial]]
     with replacing(arguments.out) as scratch:
-        np.savetxt(scratch, table, fmt="%.6g", delimiter=",", header=header, comments="", encoding="utf-8")
+        write_numbers(scratch, header, [*points.T, *poses.T[channels.facial]])

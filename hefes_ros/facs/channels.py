@@ -97,11 +97,12 @@ _DIRECTIONS = {
     "au64": ("eye_pitch", 1),
 }
 MAX_NAME_LENGTH = 64
+_SEPARATORS, _LEADING_ZEROS = re.compile(r"[\s_-]+"), re.compile(r"^au0+(?=\d)")
 
 
 def fold(name: str) -> str:
     """Drops what makes no difference to a name: letter case, spaces, `_`, `-` and leading zeros."""
-    return re.sub(r"^au0+(?=\d)", "au", re.sub(r"[\s_-]+", "", name.casefold()))
+    return _LEADING_ZEROS.sub("au", _SEPARATORS.sub("", name.casefold()))
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from hefes_ros.facs.recording import Recording
 from hefes_ros.formats.blendshapes import shapes_matrix, unused_names
 from hefes_ros.formats.frames import Poses, Reading
 from hefes_ros.formats.table import Parser, Table, number, seconds
-from hefes_ros.formats.table_writer import number_cells, row_blocks, write_table
+from hefes_ros.formats.table_writer import write_numbers
 
 _TIME_KEYS = ("time", "times", "time(s)", "time[s]", "seconds")
 
@@ -59,7 +59,5 @@ def _remarks_only(name: str, channels: ChannelSet) -> Parser:
 
 
 def write(recording: Recording, path: Path) -> list[str]:
-    columns = [recording.times, *np.transpose(recording.values)]
-    blocks = ([number_cells(column[rows]) for column in columns] for rows in row_blocks(len(recording.times)))
-    write_table(path, ["time", *recording.names], blocks)
+    write_numbers(path, ["time", *recording.names], [recording.times, *np.transpose(recording.values)])
     return []

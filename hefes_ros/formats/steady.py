@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from hefes_ros.base.errors import HefesError
+from hefes_ros.base.pchip import pchip_curve
 from hefes_ros.facs.channels import Floats
 
 _USUAL_RATE, _FASTEST_RATE = 25, 1000
@@ -24,9 +25,6 @@ def steady_values(times: Floats, values: Floats, most_frames: int, slowest: int 
     at = np.arange(count) / rate
     if len(times) == 1:
         steady = np.repeat(values, count, axis=0)
-    else:
-        from scipy.interpolate import PchipInterpolator  # the curve on which a recording plays
-
-        with np.errstate(over="ignore"):  # a nearly level piece has a slope of 0 all the same
-            steady = np.column_stack([PchipInterpolator(times, each)(at.clip(*times[[0, -1]])) for each in values.T])
+    else:  # a column at a time, which needs less memory
+        steady = np.hstack([pchip_curve(times, column[:, None], at) for column in values.T])
     return rate, steady * (at >= times[0] - 0.5 / rate)[:, None]

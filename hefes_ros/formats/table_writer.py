@@ -29,6 +29,10 @@ def write_table(path: Path, header: Sequence[str], blocks: Iterator[Sequence[np.
             file.write(lines.tobytes().translate(None, b"\0"))
 
 
+def write_numbers(path: Path, header: Sequence[str], columns: Sequence[Floats]) -> None:
+    write_table(path, header, ([number_cells(each[rows]) for each in columns] for rows in row_blocks(len(columns[0]))))
+
+
 def row_blocks(count: int) -> Iterator[slice]:
     return (slice(start, start + _BLOCK_ROWS) for start in range(0, count, _BLOCK_ROWS))
 

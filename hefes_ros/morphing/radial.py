@@ -20,19 +20,23 @@ class RadialInterpolator:
     def __init__(self, points: Floats, values: Floats) -> None:
         """`points` is [anchors, axes], of any number of axes; `values` is [anchors, columns]."""
         points, self._values = distinct_anchors(points, values)
-        self._radii = np.linalg.norm(points, axis=1)
-        self._directions = points / self._radii[:, None]
+        radii = np.linalg.norm(points, axis=1)
+        self._ones, none, nothing = np.ones(len(radii)), np.zeros_like(points.T), np.zeros(len(radii))
+        # All that the formula needs is linear in (q, q/|q|, |q|, |q|², 1), so one product gives it.
+        squared_distances = np.vstack([-2 * points.T, none, nothing, self._ones, radii**2])
+        angles = np.vstack([none, -points.T / radii, nothing, nothing, _ANGLE_FLOOR * self._ones])
+        reaches = np.vstack([none, none, 1 / radii, nothing, nothing])
+        self._terms = np.hstack([squared_distances, angles, reaches])
 
     def __call__(self, point: Sequence[float]) -> Floats:
         radius = math.hypot(*point)
         if radius == 0.0 or not len(self._values):
             return np.zeros(self._values.shape[1])
-        cosines = self._directions.dot([axis / radius for axis in point])
-        squared_distances = radius * radius + self._radii * (self._radii - 2 * radius * cosines)
+        factors = [*point, *[axis / radius for axis in point], radius, radius * radius, 1.0]
+        squared_distances, angles, reaches = np.dot(factors, self._terms).reshape(3, -1)
         nearest = squared_distances.argmin()
         if squared_distances[nearest] <= (COINCIDENT / 2) ** 2:
             return self._values[nearest].copy()
-        weights = 1.0 / (squared_distances * (_ANGLE_FLOOR - cosines))
-        reach = np.minimum(radius / self._radii, 1.0)
-        strengths = reach * reach * (3.0 - 2.0 * reach)
-        return (weights * strengths).dot(self._values) / (1.0 + weights.sum())
+        weights, reaches = np.reciprocal(squared_distances * angles), np.minimum(reaches, 1.0)
+        half_strengths = reaches * reaches * (1.5 - reaches)
+        return (weights * half_strengths).dot(self._values) * (2.0 / (1.0 + weights.dot(self._ones)))

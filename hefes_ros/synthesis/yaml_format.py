@@ -55,8 +55,9 @@ def _action_units(given: Field) -> dict[str, float]:
         with given.blamed():
             return parse_notation(given.text())
     values: dict[str, float] = {}
+    spellings: dict[str, str] = {}
     for name, value in given.entries().items():
-        if fold(name) in map(fold, values):
+        if spellings.setdefault(fold(name), name) != name:
             raise value.error("is given twice")
         values[name] = value.number()
         with value.blamed():

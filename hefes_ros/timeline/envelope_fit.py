@@ -8,6 +8,7 @@ import numpy as np
 from hefes_ros.animation.motion import MAX_PHASE_S
 from hefes_ros.animation.request import Request
 from hefes_ros.base.errors import HefesError
+from hefes_ros.base.pchip import pchip_curve
 from hefes_ros.facs.channels import ChannelSet, Floats
 from hefes_ros.facs.recording import Recording
 from hefes_ros.timeline.movements import LEAST_CHANGE, resting
@@ -76,10 +77,8 @@ def _frames(recording: Recording, names: Sequence[str], start: float, end: float
     rows = ~np.isnan(values[:, columns]).any(axis=1)
     times, values = recording.times[within][rows], values[rows][:, columns]
     if len(times) > 1 and np.median(np.diff(times)) > _SPARSE_S:
-        from scipy.interpolate import PchipInterpolator
-
         dense = np.linspace(times[0], times[-1], min(round(np.ptp(times) * _DENSE_RATE) + 1, _MOST_FRAMES))
-        times, values = dense, PchipInterpolator(times, values)(dense)
+        times, values = dense, pchip_curve(times, values, dense)
     if len(times) < _LEAST_FRAMES:
         raise HefesError(f"a fit needs {_LEAST_FRAMES} frames, and there are {len(times)} from {start:g} to {end:g} s")
     step = len(times) // _MOST_FRAMES + 1

@@ -7,6 +7,7 @@ import numpy as np
 
 from hefes_ros.base.errors import FileError
 from hefes_ros.base.files import MEGABYTE, write_atomically
+from hefes_ros.base.pchip import pchip_curve
 from hefes_ros.base.yaml_file import to_yaml
 from hefes_ros.facs.channels import Floats
 from hefes_ros.facs.recording import Recording
@@ -38,14 +39,12 @@ def timeline_text(recording: Recording, path: Path, description: str = "") -> st
 
 def few_keys(times: Floats, values: Floats, tolerance: float = TOLERANCE) -> dict[float, float]:
     """Adds the worst-fitting frame of each piece until the curve through the keys fits."""
-    from scipy.interpolate import PchipInterpolator
-
     rounded = np.round(values, 4) + 0.0
     is_key = np.zeros(len(times), dtype=bool)
     is_key[[0, -1]] = True
     while len(times) > 2:
         keys = np.flatnonzero(is_key)
-        errors = np.abs(PchipInterpolator(times[keys], rounded[keys])(times) - values)
+        errors = np.abs(pchip_curve(times[keys], rounded[keys, None], times)[:, 0] - values)
         if errors.max() <= tolerance:
             break
         worst_in_piece = np.maximum.reduceat(errors, keys)[np.cumsum(is_key) - 1]
