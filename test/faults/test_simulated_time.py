@@ -1,6 +1,7 @@
 """Simulated time is paused, rewound and thrown forward while the face speaks, plays and changes its mood."""
 
 import time
+from functools import partial
 
 import numpy as np
 import pytest
@@ -12,8 +13,11 @@ from support.robot_face import RobotFace
 from support.simulator import Simulator
 
 from hefes_ros import action, msg, srv
+from hefes_ros.animation.arbiter import MAX_STORED_VALUES, MAX_WAITING
 from hefes_ros.client import Face, NoAnswerError, RefusedError
 from hefes_ros.ros import qos
+from hefes_ros.ros.background import BackgroundNode
+from hefes_ros.ros.time_gate import GateFullError, TimeGate
 
 RAMP = "version: 1\ntracks: {face: [{at: 0, curves: {AU38: {0: 0, 8: 1}}}]}"
 SPEECH = msg.Visemes(alphabet="oculus", symbols=["aa", "PP"] * 8, times=np.arange(16) * 0.5, end=8.0)
@@ -109,3 +113,21 @@ def test_the_client_tells_no_time_that_it_does_not_know(graph):
         clock, face.timeout = graph.node.create_publisher(Clock, "/clock", 10), 30
         graph.node.create_timer(0.3, lambda: clock.publish(Clock(clock=Time(sec=500))))
         assert face.now() == 500
+
+
+def test_only_so_much_waits_for_time_to_begin(graph):
+    with BackgroundNode("gated", graph.namespace, use_sim_time=True) as background:
+        gate, done = TimeGate(background.node), []
+        gate.pass_on(partial(done.append, "at once"), False, 0)
+        for number in range(MAX_WAITING - 1):
+            gate.pass_on(partial(done.append, number), number == 0, 1)
+        with pytest.raises(GateFullError):
+            gate.pass_on(list, False, MAX_STORED_VALUES)
+        gate.pass_on(partial(done.append, "last"), False, 1)
+        with pytest.raises(GateFullError):
+            gate.pass_on(list, False, 0)
+        assert done == ["at once"]
+        clock = graph.node.create_publisher(Clock, "/clock", 10)
+        graph.node.create_timer(0.1, lambda: clock.publish(Clock(clock=Time(sec=500))))
+        wait_until(lambda: done[-1] == "last")
+        assert done == ["at once", *range(MAX_WAITING - 1), "last"]
