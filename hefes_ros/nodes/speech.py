@@ -145,6 +145,7 @@ class SpeechNode(Node):
 
     def _cut_off(self, reason: str) -> None:
         self._speaker.cut_off_all(reason)
+        self._gate.take_waiting()
         self._cues.cut_off()
         self._audio.cut_off()
         self._step()

@@ -1,6 +1,5 @@
 """Simulated time reads 0 until the first /clock, so a start can be neither sent nor understood before that."""
 
-from collections import deque
 from collections.abc import Callable
 
 from rclpy.node import Node
@@ -24,7 +23,7 @@ class TimeGate:
 
     def __init__(self, node: Node) -> None:
         self._node = node
-        self._waiting: deque[Callable[[], object]] = deque()
+        self._waiting: list[Callable[[], object]] = []
         self._stored_values = 0
 
     def is_shut(self, has_start: bool) -> bool:
@@ -45,8 +44,12 @@ class TimeGate:
         self._waiting.append(work)
         self._stored_values += values
 
+    def take_waiting(self) -> list[Callable[[], object]]:
+        if self._waiting:
+            self._node.destroy_timer(self._timer)
+        waiting, self._waiting, self._stored_values = self._waiting, [], 0
+        return waiting
+
     def _open(self) -> None:
-        self._node.destroy_timer(self._timer)
-        waiting, self._waiting, self._stored_values = self._waiting, deque(), 0
-        for work in waiting:
+        for work in self.take_waiting():
             work()

@@ -8,6 +8,7 @@ import pytest
 from builtin_interfaces.msg import Time
 from rclpy.action import ActionClient
 from rosgraph_msgs.msg import Clock
+from std_srvs.srv import Trigger
 from support.graph import wait_until
 from support.robot_face import RobotFace
 from support.simulator import Simulator
@@ -90,7 +91,12 @@ def test_a_node_that_starts_in_a_pause_loses_nothing(graph, servos, node):
 def test_a_start_that_is_named_before_time_begins_is_kept(graph, servos):
     robot = RobotFace(graph, servos, "--use-sim-time")
     cues = msg.Visemes(alphabet="oculus", symbols=["aa"], times=[0.0], end=2.0, start=Time(sec=100_002))
-    graph.publisher(msg.Visemes, "speech/visemes", qos.COMMANDS).publish(cues)
+    visemes = graph.publisher(msg.Visemes, "speech/visemes", qos.COMMANDS)
+    time.sleep(0.5)  # the subscriber learns of the publisher later
+    visemes.publish(msg.Visemes(alphabet="oculus", symbols=["ou"], times=[0.0], end=1.0, start=Time(sec=100_000)))
+    time.sleep(1)
+    graph.call(Trigger, "speech/stop")
+    visemes.publish(cues)
     with Face(graph.namespace) as face:
         face.set({"AU38": 1}, start=100_002, attack=0)
         face.set({"AU39": 1}, start=100_002, source="dropped")
@@ -101,6 +107,7 @@ def test_a_start_that_is_named_before_time_begins_is_kept(graph, servos):
     simulator = Simulator(graph, start_s=100_000)
     simulator.run_until(lambda: robot.frames.latest["AU38"] == 1, most_s=3)
     assert simulator.now_s == pytest.approx(100_002, abs=0.1)
+    assert robot.values("AU18").max() == 0
     simulator.run(1)
     assert robot.frames.latest["AU25"] > 0.2 and robot.values("AU39").max() == 0
     assert robot.is_unharmed()
