@@ -90,7 +90,7 @@ def _faces(rows: Rows, frames: Floats, keys: list[str], reading: Reading) -> Flo
         if len(latest) + len(frame) > MAX_FACES:
             raise FileError(reading.path, f"passes the limit of {MAX_FACES} faces")
         moves = sorted((abs(centres[row] - at), row, face) for row in frame for face, at in enumerate(latest))
-        matched: dict[int, int] = {}
+        matched: dict[np.integer, int] = {}
         for distance, row, face in moves:
             if distance < 0.75 * width[row] and row not in matched and face not in matched.values():
                 matched[row] = face

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from hefes_ros.behavior.speech.articulation import FRAME_RATE
-from hefes_ros.facs.channels import Floats
+from hefes_ros.facs.channels import Floats, Mask
 
 WINDOW_S = 0.02
 CEPSTRA = 14
@@ -63,7 +63,7 @@ class Ear:
         shape = _below(peaks_db[:, None], bands_db) @ _COSINES
         return np.column_stack([shape, _below(peaks_db, levels_db), swing, self._stands_out(bands_db)])
 
-    def _stands_out(self, bands_db: Floats) -> Floats:
+    def _stands_out(self, bands_db: Floats) -> Mask:
         """A mean of decibels, unlike one of powers, is not ruled by the one band in which a fan flutters."""
         recent = self._slow.windows(np.maximum(bands_db[:, _VOICE_BANDS], _QUIETEST_DB).mean(axis=1))
         floor = self._floor.windows(recent.mean(axis=1)).min(axis=1)

@@ -47,8 +47,8 @@ class Listener:
         self._guesses = guesses[count:]
         ago = [guesses[len(_CLOSURE_TAIL) - 1 - age :][:count] for age in range(len(_CLOSURE_TAIL))]
         values = ((ago[0] + 2 * ago[1] + ago[2])[:, :-1] / 4) @ _TO_CHANNELS
-        closure = np.max([share * rows[:, -1] for share, rows in zip(_CLOSURE_TAIL, ago, strict=True)], axis=0)
-        lay_over(values, CLOSED, closure)
+        closures: Floats = np.array([share * rows[:, -1] for share, rows in zip(_CLOSURE_TAIL, ago, strict=True)])
+        lay_over(values, CLOSED, closures.max(axis=0))
         self._frames += count
         return Recording(SPEECH_CHANNELS, np.arange(self._frames - count, self._frames) / FRAME_RATE, values)
 

@@ -56,7 +56,7 @@ class Part:
         """Vertices that are split only for their UVs must turn alike, or the seam would show."""
         keys = np.hstack([self.points, np.round(np.asarray(self.normals), 2)])
         groups = np.unique(keys, axis=0, return_inverse=True)[1].ravel()
-        members, areas = incidence(groups[self.triangles], groups.max() + 1).T, _areas(self.points, self.triangles)
+        members, areas = incidence(groups[self.triangles], int(groups.max()) + 1).T, _areas(self.points, self.triangles)
         return groups, members, areas, members @ areas
 
 
