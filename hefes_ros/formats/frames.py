@@ -107,10 +107,10 @@ class Poses:
         """`values @ matrix` on the channels that it reaches. A gap spreads only to the channels that it feeds."""
         columns = np.flatnonzero(matrix.any(axis=0))
         gaps = np.isnan(values)
-        mapped = values @ matrix[:, columns]
-        if len(rows := np.flatnonzero(gaps.any(axis=1))):
-            known = np.where(gaps[rows], 0.0, values[rows]) @ matrix[:, columns]
-            mapped[rows] = np.where(gaps[rows] @ np.abs(matrix[:, columns]) > 0.0, math.nan, known)
+        rows = np.flatnonzero(gaps.any(axis=1))
+        mapped = (np.where(gaps, 0.0, values) if len(rows) else values) @ matrix[:, columns]
+        if len(rows):
+            mapped[rows] = np.where(gaps[rows] @ np.abs(matrix[:, columns]) > 0.0, math.nan, mapped[rows])
         return cls(tuple(channels.names[column] for column in columns), mapped)
 
     @classmethod

@@ -1,6 +1,7 @@
 """One small input for each kind of failure that fuzzing found."""
 
 import json
+import struct
 
 import numpy as np
 import pytest
@@ -11,6 +12,8 @@ from support import experiment, mocap
 from hefes_ros.base.errors import FileError, HefesError
 from hefes_ros.base.yaml_file import read_yaml
 from hefes_ros.experiment.setup import Setup
+from hefes_ros.facs.channels import STANDARD
+from hefes_ros.formats.blendshapes import named_pose
 from hefes_ros.formats.recordings import read_recording
 from hefes_ros.formats.rigging_file import mapping_of, open_rigging
 from hefes_ros.pipeline.parameter_file import read_parameters
@@ -58,6 +61,12 @@ def test_a_signalling_nan_marks_a_lost_marker(tmp_path):
     damaged = content.replace(np.float32(1234.5).tobytes(), b"\0\0\xa0\x7f")
     assert damaged != content
     assert np.isfinite(read_recording(saved(tmp_path / "take.c3d", damaged)).values).all()
+
+
+def test_a_signalling_nan_is_a_gap_in_a_live_frame():
+    (signalling,) = struct.unpack("<d", struct.pack("<Q", 0x7FF4 << 48))
+    first, second = (named_pose(["jawOpen", "AU12"], [0.5, gap], STANDARD)[0] for gap in (signalling, np.nan))
+    np.testing.assert_array_equal(first, second)
 
 
 def test_a_slip_in_a_frame_s_time_does_not_make_an_hour_of_gaps(tmp_path):
