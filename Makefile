@@ -2,7 +2,7 @@ PYTHON ?= python$(file < .python-version)
 VENV := .venv
 BIN := $(VENV)/bin
 INTERFACES := $(wildcard msg/*.msg srv/*.srv action/*.action)
-PEERS := pypot==5.0.2 pandas python-dateutil pytz six tzdata pyPBD
+PEERS := pypot==5.0.2 pandas python-dateutil pytz six tzdata
 # Open3D's libraries, software rendering, a voice and sound; then a screen, a video encoder and a browser.
 RUN_PACKAGES := libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri libgomp1 libusb-1.0-0 espeak-ng alsa-utils
 TEST_PACKAGES := xvfb ffmpeg chromium
@@ -35,7 +35,7 @@ bench: setup
 
 setup: $(VENV)/installed
 
-$(VENV)/installed: pyproject.toml setup.py CMakeLists.txt $(INTERFACES)
+$(VENV)/installed: .python-version pyproject.toml setup.py CMakeLists.txt $(INTERFACES)
 	@echo "Setting up $(VENV) and building the ROS interfaces; the first time takes a few minutes."
 	test -d $(VENV) || $(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --editable '.[dev]' --config-settings editable_mode=compat

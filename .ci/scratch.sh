@@ -8,7 +8,7 @@ mkdir -p "$scratch/src/hefes_ros"
 git -C "$checkout" ls-files -z --cached --others --exclude-standard |
   tar -C "$checkout" --null --ignore-failed-read -T - -c | tar -C "$scratch/src/hefes_ros" -x
 cd "$scratch"
-"${PYTHON:-python3}" -m venv venv
+"${PYTHON:-python$(<"$checkout/.python-version")}" -m venv venv
 export PATH="$scratch/venv/bin:$PATH"
 
 test_installed_pipeline() {
