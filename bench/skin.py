@@ -86,7 +86,7 @@ def _motion(face, poses, refinement):
 
 def _beside_pbd(face, poses, time_step, error_mm) -> list[Figure]:
     if find_spec("pypbd") is None:
-        cure = "pip install --target build/peers pyPBD, and put build/peers on PYTHONPATH"
+        cure = "it needs Python 3.13, as docs/performance.md says"
         return [Figure(f"Physical skin beside pyPBD: skipped; {cure}", np.nan, "ms")]
     from bench.skin_pbd import LENIENCE, Peer
 

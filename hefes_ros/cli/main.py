@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from hefes_ros.base.errors import HefesError
+from hefes_ros.base.stuck import claim_process
 
 COMMANDS = {
     "up": "start a pipeline: sim or robot",
@@ -39,6 +40,8 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:
+        claim_process()
     words = list(sys.argv[1:] if argv is None else argv)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the arrays are small, and idle workers spin
     if isinstance(sys.stdout, io.TextIOWrapper):

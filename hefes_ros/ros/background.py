@@ -13,6 +13,7 @@ from rclpy.parameter import Parameter
 from rclpy.signals import SignalHandlerOptions
 
 from hefes_ros.base.errors import HefesError
+from hefes_ros.base.stuck import ended_if_stuck
 from hefes_ros.ros.waking import waker
 
 # A call that DDS lost while connecting is never answered, so an unanswered one is repeated.
@@ -75,8 +76,9 @@ class BackgroundNode:
             self._wake()
             self._thread.join()
             self._executor.shutdown()
-            self.node.destroy_node()
-            self._context.try_shutdown()
+            with ended_if_stuck():
+                self.node.destroy_node()
+                self._context.try_shutdown()
 
     def __enter__(self) -> "BackgroundNode":
         return self

@@ -13,6 +13,7 @@ from rclpy.signals import SignalHandlerOptions
 
 from hefes_ros.base.errors import HefesError
 from hefes_ros.base.signals import stop_on_signals
+from hefes_ros.base.stuck import ended_if_stuck
 from hefes_ros.ros.waking import waker
 
 
@@ -23,11 +24,11 @@ def run_nodes(factories: Sequence[Callable[[], Node]], ros_arguments: Sequence[s
             rclpy.init(args=list(ros_arguments), signal_handler_options=SignalHandlerOptions.NO)
         except RuntimeError as error:
             raise HefesError(f"ROS refused its arguments: {error}") from None
-        cleanup.callback(rclpy.try_shutdown)
+        nodes: list[Node] = []
+        cleanup.callback(_leave_ros, nodes)
         executor = SingleThreadedExecutor()
         for factory in factories:
-            node = factory()
-            cleanup.callback(node.destroy_node)
+            nodes.append(node := factory())
             if hasattr(node, "close"):
                 cleanup.callback(node.close)
             _leave_qos_warnings_to_subscribers(node)
@@ -38,6 +39,13 @@ def run_nodes(factories: Sequence[Callable[[], Node]], ros_arguments: Sequence[s
         gc.collect()  # or Python, still counting those, would put the next full one off for days
         while not stop.is_set():
             executor.spin_once()
+
+
+def _leave_ros(nodes: Sequence[Node]) -> None:
+    with ended_if_stuck():
+        for node in reversed(nodes):
+            node.destroy_node()
+        rclpy.try_shutdown()
 
 
 def _leave_qos_warnings_to_subscribers(node: Node) -> None:
