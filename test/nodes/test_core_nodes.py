@@ -132,6 +132,9 @@ def test_motion_follows_simulated_time_through_a_rewind(graph):
 
         wait_until(has_ticked, f"a frame at {seconds} s")
 
+    # Each step makes one frame, which is lost until DDS has connected the reader.
+    early = count(10**9, 10**7)
+    wait_until(lambda: clock.publish(Clock(clock=to_stamp(next(early)))) or frames.messages, "the first frame")
     step_to(100)
     ramp = msg.MotionRequest(
         names=["AU26"], values=[0.0, 1.0], times=[0.0, 10.0], attack=0.0, start=to_stamp(101 * 10**9)
