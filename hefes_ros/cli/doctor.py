@@ -186,6 +186,8 @@ def _users_of(device: Path) -> list[str]:
     users = set()
     for process in Path("/proc").glob("[0-9]*"):
         with suppress(OSError):
-            if any(descriptor.readlink() == device for descriptor in (process / "fd").iterdir()):
-                users.add(f"{(process / 'comm').read_text().strip()} (process {process.name})")
+            for descriptor in (process / "fd").iterdir():
+                with suppress(FileNotFoundError):  # closed since it was listed
+                    if descriptor.readlink() == device:
+                        users.add(f"{(process / 'comm').read_text().strip()} (process {process.name})")
     return sorted(users)

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import re
 import subprocess
 import sys
@@ -163,6 +164,14 @@ def test_doctor(run, head, tmp_path):
         status, output = run("doctor", path, *options)
         assert (status, cause in output) == (1, True)
     assert not boards.log()
+
+
+def test_doctor_sees_who_has_a_port_though_that_program_closes_other_files(tmp_path, monkeypatch):
+    listing = Path.iterdir
+    monkeypatch.setattr(Path, "iterdir", lambda folder: iter([folder / "closed since", *listing(folder)]))
+    with (tmp_path / "ttyUSB0").open("w"):
+        (user,) = doctor._users_of(tmp_path / "ttyUSB0")
+    assert user.endswith(f"(process {os.getpid()})")
 
 
 def test_doctor_knows_every_extra_and_its_packages():
