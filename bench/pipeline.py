@@ -1,16 +1,16 @@
 """The running robot pipeline under default settings: its start, its cost, and a flood of requests."""
 
-import os
 import time
-from pathlib import Path
 
 import numpy as np
+import psutil
 from support.graph import Graph, Process, wait_until
+from support.processes import children
 
 from bench._running import bare_node, scratch_graph, sending_times_ms
 from bench.report import Figure
 from hefes_ros import msg
-from hefes_ros.base.files import config_file
+from hefes_ros.base.files import MEGABYTE, config_file
 from hefes_ros.robot.emulators.pty import PtyBoard
 from hefes_ros.robot.emulators.ssc32 import EmulatedSsc32
 from hefes_ros.ros import qos
@@ -35,19 +35,15 @@ def measure() -> list[Figure]:
 
 
 def _cost(pipeline: Process, bare_pid: int) -> list[Figure]:
-    own = Path(f"/proc/{pipeline.popen.pid}")
-    processes = [own, *(Path("/proc", pid) for pid in (own / "task" / own.name / "children").read_text().split())]
+    processes = [psutil.Process(pipeline.popen.pid), *children(pipeline)]
 
     def cpu_s() -> np.ndarray:
-        stats = [(process / "stat").read_text() for process in (Path(f"/proc/{bare_pid}"), *processes)]
-        ticks = np.array([stat.rpartition(")")[2].split()[11:13] for stat in stats], dtype=float)
-        return ticks.sum(axis=1) / os.sysconf("SC_CLK_TCK")
+        return np.array([sum(process.cpu_times()[:2]) for process in (psutil.Process(bare_pid), *processes)])
 
     before = cpu_s()
     time.sleep(_IDLE_S)
     bare_share, *shares = (cpu_s() - before) / _IDLE_S * 100
-    rollups = [(process / "smaps_rollup").read_text().split() for process in processes]
-    megabytes = sum(int(words[words.index("Pss:") + 1]) for words in rollups) / 1024
+    megabytes = sum(process.memory_full_info().pss for process in processes) / MEGABYTE
     work = "Robot pipeline with all idle behaviour"
     return [
         Figure(f"{work}: CPU", sum(shares), "% of a core", "one bare timer at 100 Hz", bare_share, "20%"),

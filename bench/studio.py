@@ -5,14 +5,13 @@ machine's clock. Its baseline is the same point published straight on `affect`, 
 """
 
 import math
-import os
 import statistics
 import time
 from contextlib import ExitStack
-from pathlib import Path
 from typing import Any
 
 import numpy as np
+import psutil
 from support.browser import chromium, until
 from support.graph import Graph, wait_until
 
@@ -75,13 +74,8 @@ def _head(page: Any, address: str) -> Figure:
 
 
 def _cpu_percent(pid: int, seconds: float = 5.0) -> float:
-    def used_s() -> float:
-        return sum(map(int, Path(f"/proc/{pid}/stat").read_text().split()[13:15])) / os.sysconf("SC_CLK_TCK")
-
     time.sleep(2)
-    before = used_s()
-    time.sleep(seconds)
-    return 100 * (used_s() - before) / seconds
+    return psutil.Process(pid).cpu_percent(seconds)
 
 
 def _pad(graph: Graph, page: Any) -> list[Figure]:

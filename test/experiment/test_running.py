@@ -13,6 +13,7 @@ import pytest
 from rclpy.qos import QoSProfile
 from support.experiment import EXAMPLE, HEAD, Socket, links_of, protocol_file, rows_in, start_experiment
 from support.graph import hefes, wait_until
+from support.processes import children, process_of
 
 from hefes_ros import msg
 from hefes_ros.client import Face
@@ -26,11 +27,6 @@ pytest.importorskip("aiohttp")
 
 PHASE = "presenters: robot, stimuli: [anger, fear], repeats: 4, ask: copy, timing: {longest_frame_gap: 30}"
 ROBOT = read_calibration(Path(EXAMPLE))
-
-
-def child(process, node):
-    pids = Path(f"/proc/{process.popen.pid}/task/{process.popen.pid}/children").read_text().split()
-    return next(int(pid) for pid in pids if f"node\0{node}\0" in Path(f"/proc/{pid}/cmdline").read_text())
 
 
 def seated(process):
@@ -78,7 +74,7 @@ def test_it_owns_the_face_and_takes_it_back(graph):
         for number, (reason, spoil) in enumerate(
             {
                 "'other_top' took the face": lambda: face.set({"AU12": 1.0}, source="other_top", priority=255),
-                "animation": lambda: os.kill(child(process, "animation"), signal.SIGKILL),
+                "animation": lambda: process_of("animation", process).kill(),
             }.items(),
             start=2,
         ):
@@ -127,11 +123,10 @@ def test_after_kill_9_it_resumes_and_a_second_process_is_refused(graph):
     operator.answer(1)
     operator.go()
     wait_until(lambda: operator.view["question"], "the second trial")
-    for pid in [
-        process.popen.pid,
-        *(child(process, n) for n in ("experiment", "animation", "servo_display", "morphing")),
-    ]:
-        os.kill(pid, signal.SIGKILL)
+    process.popen.send_signal(signal.SIGSTOP)  # killed first, it would have its nodes end in good order
+    for child in children(process):
+        child.kill()
+    process.stop(signal.SIGKILL)
     wait_until(lambda: operator.is_closed, "the page to lose contact")
     finished = row(graph, 1)
     assert (finished["status"], finished["response"]) == ("valid", "wrong")

@@ -2,12 +2,11 @@
 
 import os
 import signal
-from pathlib import Path
 
 import pytest
 import yaml
 from support.graph import hefes, wait_until
-from support.robot_face import children
+from support.processes import children, is_running, process_of
 
 from hefes_ros import msg
 from hefes_ros.base.files import config_file
@@ -15,11 +14,6 @@ from hefes_ros.client import Face, Priority
 from hefes_ros.ros import qos
 
 EXAMPLE = yaml.safe_load(config_file("robots/example.yaml").read_text())["servos"]
-
-
-def is_running(pid):
-    status = Path(f"/proc/{pid}/stat")
-    return status.exists() and status.read_text().rpartition(")")[2].split()[0] != "Z"
 
 
 def wait_for_pulse(duties, servo, pulse):
@@ -64,7 +58,7 @@ def test_a_killed_node_is_restarted_and_a_killed_supervisor_leaves_no_orphan(gra
     with Face(graph.namespace, source="held") as face:
         face.show("26", priority=255)
         first_run = wait_until(lambda: standings)[-1].run_id
-        os.kill(next(pid for pid in children(process) if b"animation" in Path(f"/proc/{pid}/cmdline").read_bytes()), 9)
+        process_of("animation", process).kill()
         wait_until(lambda: standings[-1].run_id != first_run and "held" in standings[-1].sources, "the repeat")
         wait_for_pulse(duties, "jaw", jaw["neutral"] + jaw["curves"]["AU26"])
     started = children(process)

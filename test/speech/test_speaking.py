@@ -1,9 +1,8 @@
 import shutil
-import threading
 import time
-from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -53,6 +52,7 @@ def test_a_voice_repeats_itself_keeps_text_as_text_and_times_its_closures(voice)
 
 
 def test_a_voice_that_stands_by_sounds_the_same_and_leaves_no_process(voice):
+    others = set(psutil.Process().children())
     expected = synthesise("A paper cup.", voice.name).sound.samples
     for _ in range(3):
         next(voice.speak("This is cut short. This is never said."))
@@ -60,8 +60,7 @@ def test_a_voice_that_stands_by_sounds_the_same_and_leaves_no_process(voice):
         assert np.array_equal(voice.whole("A paper cup.").sound.samples, expected)
     voice.stand_by()
     voice.close()
-    children = Path(f"/proc/self/task/{threading.get_native_id()}/children").read_text().split()
-    assert not [pid for pid in children if "worker.py" in Path(f"/proc/{pid}/cmdline").read_text()]
+    assert set(psutil.Process().children()) <= others
 
 
 def test_other_languages_and_faulty_voices(espeak):

@@ -1,9 +1,6 @@
 """The robot pipeline on an emulated head that outlives its nodes, and what to ask of it after a fault."""
 
-import os
-import signal
 from collections import defaultdict
-from pathlib import Path
 
 import numpy as np
 
@@ -13,21 +10,12 @@ from hefes_ros.robot.emulators.head import EmulatedHead
 from hefes_ros.ros import qos
 from support.frames import Frames
 from support.graph import wait_until
+from support.processes import process_of
 from support.robot import EXAMPLE, range_violations, speed_violations
 
 CALIBRATION = read_calibration(EXAMPLE)
 SILENT = ("speech.player=", "player.player=")
 _READ_LATE_S = 0.25  # the emulator stamps bytes when it gets to read them, which on a busy machine is late
-
-
-def children(process):
-    listed = Path(f"/proc/{process.popen.pid}/task/{process.popen.pid}/children").read_text()
-    return [int(pid) for pid in listed.split()]
-
-
-def nodes_of(pid):
-    words = Path(f"/proc/{pid}/cmdline").read_text().split("\0")
-    return words[words.index("node") + 1 : words.index("--ros-args")] if "--ros-args" in words else []
 
 
 class Servos(EmulatedHead):
@@ -65,13 +53,10 @@ class RobotFace:
         self.process = start_pipeline(graph, servos, *options, **how)
         wait_until(servos.positions, "the first pulses")
 
-    def pid_of(self, node):
-        return wait_until(lambda: next((pid for pid in children(self.process) if node in nodes_of(pid)), None), node)
-
     def kill(self, node):
         """Returns once the pipeline has started it again."""
-        os.kill(killed := self.pid_of(node), signal.SIGKILL)
-        wait_until(lambda: self.pid_of(node) != killed, f"a new {node}")
+        (killed := process_of(node, self.process)).kill()
+        wait_until(lambda: process_of(node, self.process) != killed, f"a new {node}")
 
     def wait_for_sources(self, *sources):
         wait_until(lambda: self.standings and set(sources) <= set(self.standings[-1].sources), f"{sources} to be live")

@@ -15,7 +15,7 @@ from hefes_ros import action, msg, srv
 from hefes_ros.facs.channels import STANDARD
 from hefes_ros.ros import qos
 from support.graph import wait_until
-from support.robot_face import children, nodes_of
+from support.processes import node_processes
 
 _EMOTIONS = ("happiness", "sadness", "anger", "fear", "surprise", "disgust", "6+12C", "L14B+4")
 _TOPICS = {
@@ -117,9 +117,8 @@ class Holdings(NamedTuple):
 def holdings(pipeline):
     """By the first node of each process."""
     found = {}
-    for pid in children(pipeline):
-        status = dict(line.split(":", 1) for line in Path(f"/proc/{pid}/status").read_text().splitlines())
+    for nodes, child in node_processes(pipeline).items():
+        status = dict(line.split(":", 1) for line in Path(f"/proc/{child.pid}/status").read_text().splitlines())
         kilobytes = sum(int(status[name].split()[0]) for name in ("RssAnon", "VmSwap"))
-        files = len(list(Path(f"/proc/{pid}/fd").iterdir()))
-        found[nodes_of(pid)[0]] = Holdings(kilobytes / 1024, files, int(status["Threads"]))
+        found[nodes[0]] = Holdings(kilobytes / 1024, child.num_fds(), child.num_threads())
     return found
