@@ -80,11 +80,15 @@ class Graph:
 
     def __exit__(self, *_):
         """The probe goes first: Fast DDS can crash as it closes just after a peer was killed."""
+        from rclpy.action import ActionClient
+
         try:
             self._done.set()
             self._wake()
             self._thread.join()
             self._executor.shutdown()
+            for client in [each for each in self.node.waitables if isinstance(each, ActionClient)]:
+                client.destroy()  # or it keeps the node on the graph until it is collected
             self.node.destroy_node()
             self.context.try_shutdown()
         finally:
