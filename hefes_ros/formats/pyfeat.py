@@ -110,7 +110,8 @@ def _fps(rows: Rows, frames: Floats, reading: Reading) -> float:
         return reading.fps or _ASSUMED_FPS
     whole = rows["approxtime"] if "approxtime" in rows else np.zeros(len(rows))
     if (late := whole >= 1.0).any():
-        above, at_most = np.nanmax(frames / (whole + 1.0)), np.min(frames[late] / whole[late])
+        known = whole >= 0.0
+        above, at_most = np.max(frames[known] / (whole[known] + 1.0)), np.min(frames[late] / whole[late])
         if 0.0 < above < at_most + 1e-9:
             fps = next((usual for usual in _USUAL_FPS if above < usual <= at_most + 1e-9), (above + at_most) / 2)
             reading.note(f"approx_time fits {fps:.5g} frames a second; --fps gives another rate")

@@ -114,3 +114,10 @@ def test_a_study_with_a_value_of_the_wrong_type_is_refused(tmp_path, name, key):
     saved(study / name, json.dumps(json.loads((study / name).read_text()) | {key: [1]}))
     with pytest.raises(FileError, match=f"{name}: is damaged"):
         Setup.read(str(protocol), experiment.EXAMPLE).open_study(str(study), True)
+
+
+@pytest.mark.parametrize("unknown", ["-1", "-0.5", "-7", ""])
+def test_a_py_feat_row_without_a_true_time_says_nothing_of_the_rate(tmp_path, unknown):
+    rows = [f"{frame},{unknown if frame == 60 else frame // 25},10,0.5" for frame in range(100)]
+    take = read_recording(saved(tmp_path / "take.csv", "\n".join(["frame,approx_time,FaceRectX,AU12", *rows])))
+    np.testing.assert_allclose(take.times, np.arange(100) / 25)
