@@ -41,11 +41,13 @@ def test_the_listed_names_types_and_qos_are_those_of_a_running_face(graph):
         found = set()
         for name, (kind, *_) in graph.node.get_topic_names_and_types() + graph.node.get_service_names_and_types():
             name = name.removeprefix(graph.namespace + "/")
-            if name[0] == "/" and name != "/diagnostics":
-                continue  # another face's, or ROS's own
+            if name.startswith("/test_"):
+                continue  # an earlier test's face may still be ending
             if name.endswith("/_action/feedback"):
                 found.add((name.removesuffix("/_action/feedback"), kind.removesuffix("_FeedbackMessage")))
-            elif "/_action/" not in name and not kind.startswith(ROS_OWN):
+            elif (
+                "/_action/" not in name and not kind.startswith(ROS_OWN) and (name[0] != "/" or name == "/diagnostics")
+            ):
                 found.add((name, kind))
         return found
 
