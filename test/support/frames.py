@@ -18,4 +18,8 @@ class Frames:
             latest = self.latest
             return latest and all(abs(latest[name] - value) <= tolerance for name, value in expected.items())
 
-        wait_until(shows, f"a frame with {expected}")
+        try:
+            wait_until(shows, f"a frame with {expected}")
+        except AssertionError as error:
+            shown = {name: self.latest.get(name) for name in expected}
+            raise AssertionError(f"{error}; the last of {len(self.messages)} has {shown}") from None

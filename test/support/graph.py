@@ -11,6 +11,8 @@ import threading
 import time
 import uuid
 
+from support.shared_memory import remove_dead_segments
+
 HEFES = [sys.executable, "-m", "hefes_ros.cli"]
 PATIENCE_S = 40  # only ever spent on a failure
 _MEETING_S, _LOST_AFTER_S = 0.25, 8
@@ -52,6 +54,15 @@ class Process:
         with contextlib.suppress(ProcessLookupError):
             os.killpg(self.popen.pid, signal.SIGKILL)
         self.popen.wait()
+
+
+class Recording(list):
+    """Asking for a message waits for the first, which DDS may bring long after those of other topics."""
+
+    def __getitem__(self, index):
+        if isinstance(index, int):
+            wait_until(self.__len__, "a first message")
+        return super().__getitem__(index)
 
 
 class Graph:
@@ -96,6 +107,7 @@ class Graph:
                 process.kill_group()
                 if not self._quiet:
                     print(process.output)  # pytest shows it on a failure
+            remove_dead_segments()
 
     def _spin(self):
         while not self._done.is_set():
@@ -111,7 +123,7 @@ class Graph:
 
     def record(self, kind, topic, qos):
         """A list that grows by each message."""
-        messages = []
+        messages = Recording()
         self.node.create_subscription(kind, topic, messages.append, qos)
         return messages
 
