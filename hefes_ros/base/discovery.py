@@ -16,11 +16,20 @@ def keep_local_by_default(environment: MutableMapping[str, str] = os.environ) ->
             environment[_LOCALHOST_ONLY] = "1"
         else:
             environment[_RANGE] = "LOCALHOST"
-    if environment.get(_RANGE) == "LOCALHOST" and not any(map(environment.get, _FAST_DDS_PROFILES)):
-        warns_of_old_name = environment.get("ROS_DISTRO", "") >= "kilted"  # distros are named in alphabetical order
-        names = _FAST_DDS_PROFILES[1:] if warns_of_old_name else _FAST_DDS_PROFILES
-        environment.update(dict.fromkeys(names, str(builtin_file("fastdds_local.xml"))))
+    # Humble keeps to loopback by choosing its transports, and one from a profile would undo that.
+    if environment.get("ROS_DISTRO") == "humble" or any(map(environment.get, _FAST_DDS_PROFILES)):
+        return
+    if environment.get(_RANGE) == "LOCALHOST":
+        _use_profile("fastdds_local.xml", environment)
         environment.setdefault("RMW_FASTRTPS_USE_QOS_FROM_XML", "1")
+    elif environment.get(_RANGE) == "SUBNET" and not environment.get("FASTDDS_BUILTIN_TRANSPORTS"):
+        _use_profile("fastdds_network.xml", environment)
+
+
+def _use_profile(name: str, environment: MutableMapping[str, str]) -> None:
+    warns_of_old_name = environment.get("ROS_DISTRO", "") >= "kilted"  # distros are named in alphabetical order
+    variables = _FAST_DDS_PROFILES[1:] if warns_of_old_name else _FAST_DDS_PROFILES
+    environment.update(dict.fromkeys(variables, str(builtin_file(name))))
 
 
 def describe_reach(environment: MutableMapping[str, str] = os.environ) -> str:

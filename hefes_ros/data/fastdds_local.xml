@@ -1,20 +1,27 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- When a process takes over the shared-memory port of one that has left, Fast DDS loses its first greeting, and the
-     newcomer waits for the next periodic announcement. By default that is every 3 s, for each `hefes send`. -->
 <profiles xmlns="http://www.eprosima.com/XMLSchemas/fastRTPS_Profiles">
-  <!-- An image of the avatar is larger than the default segment, and best-effort readers would lose most frames. -->
   <transport_descriptors>
+    <!-- An image of the avatar is larger than the default segment, and best-effort readers would lose most frames. -->
     <transport_descriptor>
       <transport_id>frames</transport_id>
       <type>SHM</type>
       <segment_size>4194304</segment_size>
     </transport_descriptor>
+    <transport_descriptor>
+      <transport_id>bursts</transport_id>
+      <type>UDPv4</type>
+      <receiveBufferSize>4194304</receiveBufferSize>
+    </transport_descriptor>
   </transport_descriptors>
   <participant profile_name="hefes_local" is_default_profile="true">
     <rtps>
-      <userTransports><transport_id>frames</transport_id></userTransports>
+      <userTransports><transport_id>frames</transport_id><transport_id>bursts</transport_id></userTransports>
+      <!-- It listens on UDP alone. A restarted process would take over the shared-memory port of the one that was killed,
+           and now and then its peers go on writing to the old one for ever. -->
+      <defaultUnicastLocatorList><locator><udpv4/></locator></defaultUnicastLocatorList>
       <builtin>
         <discovery_config>
+          <!-- A newcomer often has to wait for the next announcement: by default up to 3 s, for each `hefes send`. -->
           <leaseAnnouncement>
             <sec>0</sec>
             <nanosec>250000000</nanosec>

@@ -76,3 +76,17 @@ def test_the_dds_profile_goes_by_the_name_that_the_distro_takes(distro, has_old_
     keep_local_by_default(environment := {"ROS_DISTRO": distro})
     assert ("FASTRTPS_DEFAULT_PROFILES_FILE" in environment) == has_old_name
     assert environment["FASTDDS_DEFAULT_PROFILES_FILE"].endswith(".xml")
+
+
+@pytest.mark.parametrize(
+    "environment",
+    [
+        {"FASTRTPS_DEFAULT_PROFILES_FILE": "mine.xml", "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"},
+        {"FASTDDS_DEFAULT_PROFILES_FILE": "mine.xml", "ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET"},
+        {"FASTDDS_BUILTIN_TRANSPORTS": "LARGE_DATA", "ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET"},
+        {"ROS_DISTRO": "humble", "ROS_LOCALHOST_ONLY": "1", "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"},
+    ],
+)
+def test_no_dds_profile_overrides_the_users_choice_of_transports(environment):
+    keep_local_by_default(after := dict(environment))
+    assert after == environment

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.graph import hefes, wait_until
 from support.robot_face import RobotFace
+from support.shared_memory import listens_on_shared_memory
 
 from hefes_ros import msg, srv
 from hefes_ros.animation.handover import FRESH_S, Handover
@@ -62,6 +63,12 @@ def test_a_run_after_a_crash_begins_at_the_last_frame_and_one_after_a_stop_at_ne
         wait_until(lambda run=run: standings[-1].run_id != run)
         assert list(standings[-1].sources) == expected
         animation.stop()
+
+
+def test_a_node_has_no_shared_memory_port_on_which_its_successor_could_stay_deaf(graph):
+    animation = graph.start_node("animation")
+    graph.publisher(msg.MotionRequest, "request", qos.COMMANDS)
+    assert not listens_on_shared_memory(animation.popen.pid)
 
 
 def test_only_a_fresh_frame_of_the_same_face_is_handed_over():

@@ -6,6 +6,7 @@ import time
 from support.graph import hefes
 from support.hosts import TwoHosts
 from support.robot import EXAMPLE
+from support.shared_memory import listens_on_shared_memory
 
 # DDS gives a peer up after 20 s of silence, and must then find it again.
 CUTS_S = (0, 45) if os.environ.get("HEFES_LONG_TESTS") else (0,)
@@ -37,4 +38,5 @@ def test_the_robot_eases_to_neutral_and_comes_back(graph, servos, monkeypatch):
             assert servos.positions()["jaw"] == 1220
             hosts.mend()
             servos.wait_for("jaw", AU26=0.6)
+        assert not any(listens_on_shared_memory(node.popen.pid) for node in nodes)
         assert all(node.stop() == 0 and "Traceback" not in node.output for node in nodes)
