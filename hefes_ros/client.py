@@ -94,11 +94,11 @@ class Face:
             message = request_to_message(named)
         except HefesError as error:
             raise RefusedError(str(error)) from None
-        with self._held.calling():
+        with self._held.calling(message) as accepted_by:
             answer = self._background.call(self._held.submit, srv.Submit.Request(request=message), self.timeout)
             if not answer.accepted:
                 raise RefusedError(answer.message)
-            self._held.remember(message, answer.run_id)
+            accepted_by(answer.run_id)
         return answer.message
 
     def now(self) -> float:

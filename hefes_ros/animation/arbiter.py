@@ -28,7 +28,7 @@ class _Source:
     tracks: list[Track] = field(default_factory=list)  # the live one, and those still fading out
     live: Track | None = None
     ending: str = "ended"
-    waiting: int = 0
+    waiting: dict[int, int] = field(default_factory=dict)  # how many requests of each id
 
 
 class Arbiter:
@@ -70,7 +70,7 @@ class Arbiter:
         self._stored_values += motion.size
         source = self._sources.get(name) or self._sources.setdefault(name, _Source())
         if motion.start > now:
-            source.waiting += 1
+            source.waiting[motion.id] = source.waiting.get(motion.id, 0) + 1
             heapq.heappush(self._waiting, (motion.start, next(self._serial), motion))
         else:
             self._begin(source, motion, now)
@@ -98,6 +98,17 @@ class Arbiter:
         self._events += events
         return standing
 
+    def keeps(self, name: str, request_id: int) -> bool:
+        """Whether a request of that source and id is live or waiting, and has not been cancelled."""
+        if (source := self._sources.get(name)) is None:
+            return False
+        is_live = source.live is not None and source.live.motion.id == request_id
+        return (is_live and source.ending != "cancelled") or request_id in source.waiting
+
+    def live_requests(self, name: str) -> list[tuple[str, int]]:
+        """The source and id of each, for one source or EVERY_SOURCE."""
+        return [(each, source.live.motion.id) for each, source in self._named(name).items() if source.live]
+
     def take_events(self) -> list[Event]:
         events, self._events = self._events, []
         return events
@@ -123,7 +134,8 @@ class Arbiter:
         while self._waiting and self._waiting[0][0] <= now:
             start, _, motion = heapq.heappop(self._waiting)
             source = self._sources[motion.source]
-            source.waiting -= 1
+            if others := source.waiting.pop(motion.id) - 1:
+                source.waiting[motion.id] = others
             self._begin(source, motion, start)  # at its own time, however late this call is
         if self._stack and now >= self._stack.next_due:
             for track in self._stack.take_due(now):
@@ -157,15 +169,18 @@ class Arbiter:
         self._set_tracks(source, [*others, new])
         source.live, source.ending = new, "ended"
 
+    def _named(self, name: str) -> dict[str, _Source]:
+        return dict(self._sources) if name == EVERY_SOURCE else {name: self._sources.get(name, _Source())}
+
     def _cancel(self, name: str, now: float) -> None:
-        sources = dict(self._sources) if name == EVERY_SOURCE else {name: self._sources.get(name, _Source())}
+        sources = self._named(name)
         if any(source.waiting for source in sources.values()):
             for _, _, motion in sorted(entry for entry in self._waiting if entry[2].source in sources):
                 self._finish(motion, "cancelled")
             self._waiting = [entry for entry in self._waiting if entry[2].source not in sources]
             heapq.heapify(self._waiting)
         for each_name, source in sources.items():
-            source.waiting = 0
+            source.waiting.clear()
             if source.live and now < source.live.release_at:
                 source.ending = "cancelled"
                 self._fade_out(source.live, now)

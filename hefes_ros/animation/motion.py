@@ -81,7 +81,7 @@ class Planner:
 
     def plan(self, request: Request, now: float) -> Motion:
         """Raises a HefesError with the reason for a refusal."""
-        _check_scalars(request, now)
+        check_scalars(request, now)
         start = now if request.start is None else request.start
         clamped = [name for name in ("attack", "decay", "release") if getattr(request, name) < 0.0]
         attack, decay, release = max(request.attack, 0.0), max(request.decay, 0.0), max(request.release, 0.0)
@@ -158,7 +158,7 @@ def check_source(source: str) -> None:
         raise HefesError(f"its source passes the limit of {MAX_SOURCE_LENGTH} characters")
 
 
-def _check_scalars(request: Request, now: float) -> None:
+def check_scalars(request: Request, now: float) -> None:
     check_source(request.source)
     if request.source == EVERY_SOURCE:
         raise HefesError("the source '*' means all sources, and serves only to cancel")

@@ -14,13 +14,14 @@ from hefes_ros.animation.clock import MotionClock
 from hefes_ros.animation.handover import Handover
 from hefes_ros.animation.motion import MAX_SOURCE_LENGTH
 from hefes_ros.animation.ownership import Standing
-from hefes_ros.animation.request import ANONYMOUS, Event, EventKind
+from hefes_ros.animation.request import ANONYMOUS, Event, EventKind, Mode
 from hefes_ros.base.errors import HefesError
 from hefes_ros.base.settings import setting
 from hefes_ros.ros import qos
 from hefes_ros.ros.commands import take_commands
 from hefes_ros.ros.conversions import NANOSECONDS, float32s, from_stamp, request_from_message
 from hefes_ros.ros.events import EventPublisher
+from hefes_ros.ros.kept import KeptPublisher
 from hefes_ros.ros.library import FaceParameters, follow_library
 from hefes_ros.ros.parameters import declare
 from hefes_ros.ros.time_gate import TimeGate
@@ -57,6 +58,7 @@ class AnimationNode(Node):
         self._frames = self.create_publisher(msg.ActionUnits, "action_units", qos.STREAM_OUT)
         self._standings = self.create_publisher(msg.Arbitration, "arbitration", qos.LATCHED)
         self._events = EventPublisher(self)
+        self._kept = KeptPublisher(self, self._arbiter, self._run_id)
         follow_library(self, self._settings, self._arbiter.set_library)
         # Senders take an answer from `submit` as proof that `request` is connected too, so `request` comes first.
         take_commands(self, msg.MotionRequest, "request", self._on_request)
@@ -100,10 +102,18 @@ class AnimationNode(Node):
         start_ns = from_stamp(message.start)
         request = request_from_message(message, self._motion_clock.convert(start_ns) if start_ns else None)
         verdict = self._arbiter.submit(request, now)
-        if verdict.kind != EventKind.REFUSED and start_ns <= now_ns and self._allow_extra_frame():
+        if shows_at_once := verdict.kind != EventKind.REFUSED and start_ns <= now_ns and self._allow_extra_frame():
             self._publish_frame(now, now_ns)
-        self._events.publish(self._arbiter.take_events())
+        self._report_events()
+        if request.mode == Mode.CANCEL:
+            self._kept.note(self._arbiter.live_requests(verdict.source))  # they have no event until they have faded
+            if shows_at_once:
+                self._kept.publish()
         return verdict
+
+    def _report_events(self) -> None:
+        self._events.publish(events := self._arbiter.take_events())
+        self._kept.note([(event.source, event.id) for event in events])
 
     def _allow_extra_frame(self) -> bool:
         if not self._settings.max_extra_rate:
@@ -121,7 +131,8 @@ class AnimationNode(Node):
         if (standing := self._arbiter.survey(now)) != self._standing:
             self._standing = standing
             self._standings.publish(self._describe(standing))
-        self._events.publish(self._arbiter.take_events())
+        self._report_events()
+        self._kept.publish()
 
     def _publish_frame(self, now: float, now_ns: int) -> None:
         frame = self._frame

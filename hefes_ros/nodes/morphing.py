@@ -1,6 +1,5 @@
 """Turns points of the emotional space, from a topic or a joystick, into motion requests."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -8,6 +7,7 @@ from rclpy.node import Node
 from sensor_msgs.msg import Joy
 
 from hefes_ros import msg, srv
+from hefes_ros.animation.motion import check_scalars
 from hefes_ros.animation.request import Mode, Priority, Request
 from hefes_ros.base.errors import HefesError
 from hefes_ros.base.settings import setting
@@ -44,11 +44,13 @@ class MorphingNode(Node):
         self._mood = Mood()
         self._profile: Profile | None = None
         self._joystick_steers = False
-        self._sender = HoldingSender(self, on_ended=self._mood.forget)
+        self._live_sources: set[str] = set()
+        self._sender = HoldingSender(self)
         self._events = EventPublisher(self)
         follow_library(self, self._settings, self._on_library)
         if self._settings.profile:
             self._on_settings(self._settings)
+        self.create_subscription(msg.Arbitration, "arbitration", self._on_arbitration, qos.LATCHED)
         take_commands(self, msg.Affect, "affect", self._on_affect)
         self.create_subscription(Joy, "joy", self._on_joy, qos.STREAM_IN)
         self.create_service(srv.Morph, "morph", self._on_morph)
@@ -69,6 +71,11 @@ class MorphingNode(Node):
             elif not (self._profile or len(held.times)):
                 self._show(request_from_message(held, self._sender.clock.seconds(held.start)), unless=held)
 
+    def _on_arbitration(self, message: msg.Arbitration) -> None:
+        for source in self._live_sources.difference(message.sources):
+            self._mood.forget(source)
+        self._live_sources = set(message.sources)
+
     def _on_affect(self, affect: msg.Affect) -> None:
         envelope = {"attack": affect.attack, "hold": affect.hold, "release": affect.release}
         source = affect.source or DEFAULT_SOURCE
@@ -85,9 +92,9 @@ class MorphingNode(Node):
 
     def _show(self, request: Request, unless: msg.MotionRequest | None = None) -> None:
         with self._events.refusing(request.source, request.id):
-            if not math.isfinite(request.attack + request.hold + request.release):
-                raise HefesError("attack, hold or release is not a finite number")
-            targets = self._mood.request(request.affect, request.source, self._sender.clock.now())
+            now = self._sender.clock.now()
+            check_scalars(request, now)  # a refused point must not take the place of the one that is held
+            targets = self._mood.request(request.affect, request.source, now)
             if unless is None or float32s(targets.values) != unless.values:
                 self._sender.hold([replace(request, names=targets.names, values=targets.values, times=targets.times)])
 

@@ -46,9 +46,9 @@ class Sender:
 
 
 class HoldingSender(Sender):
-    def __init__(self, node: Node, on_ended: Callable[[str], object] = lambda _: None) -> None:
+    def __init__(self, node: Node) -> None:
         super().__init__(node)
-        self.held = HeldRequests(node, self._publisher.publish, on_ended, self.clock)
+        self.held = HeldRequests(node, self._publisher.publish, self.clock)
 
     def hold(self, requests: Iterable[Request]) -> None:
         """Sends them now, and again to an animation node that has restarted."""

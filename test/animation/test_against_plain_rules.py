@@ -1,5 +1,7 @@
 """Random histories of requests, held against the plain reading of the rules and against what the rules promise."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -107,6 +109,25 @@ def test_each_accepted_request_finishes_once_and_leaves_the_face_at_rest(seed):
     assert sorted(finished) == [request.id for _, request in history if request.mode != Mode.CANCEL]
     assert not frames[-1].any()
     assert arbiter.survey(end + 10).live == ()
+
+
+@given(seeds, st.sampled_from([3, 1000]))
+def test_a_request_is_kept_from_its_acceptance_until_it_finishes_or_is_cancelled(seed, distinct_ids):
+    """The twin has unique ids, so that its events say which requests are left."""
+    arbiter, twin, left = Arbiter(), Arbiter(), {}
+    for now, request in random_history(seed):
+        held_forever = replace(request, hold=-1.0, release=1.0)  # cancelling changes nothing during a release
+        twin.submit(held_forever, now)
+        arbiter.submit(replace(held_forever, id=request.id % distinct_ids), now)
+        if request.mode == Mode.CANCEL:
+            left = {number: source for number, source in left.items() if request.source not in ("*", source)}
+        else:
+            left[request.id] = request.source
+        for event in twin.take_events():
+            if event.kind == EventKind.FINISHED:
+                left.pop(event.id, None)
+        kept = {(source, number) for source in "abc" for number in range(25) if arbiter.keeps(source, number)}
+        assert kept == {(source, number % distinct_ids) for number, source in left.items()}
 
 
 @given(seeds, st.sampled_from([{"names": ["AU99"], "values": [1]}, {"expression": "12", "attack": float("nan")}]))

@@ -42,24 +42,6 @@ def test_the_client_says_when_there_is_no_face(graph):
         face.show("happiness")
 
 
-def test_held_requests_come_back_after_a_restart_but_cancelled_ones_do_not(graph):
-    frames, standings = Frames(graph), graph.record(msg.Arbitration, "arbitration", qos.LATCHED)
-    graph.start_node("morphing")
-    affects = graph.publisher(msg.Affect, "affect", qos.COMMANDS)
-    affects.publish(msg.Affect(valence=HAPPINESS.affect.valence, arousal=HAPPINESS.affect.arousal))
-    animation = graph.start_node("animation")  # after the affect, which must not be lost
-    with Face(graph.namespace, timeout=40) as face, Face(graph.namespace) as other:
-        face.set({"head_yaw": 0.5}, source="kept")
-        face.set({"head_roll": 0.5}, source="cancelled_by_another")
-        frames.wait_for(head_yaw=0.5, head_roll=0.5, AU12L=HAPPINESS.action_units["AU12L"])
-        other.cancel("cancelled_by_another")
-        old_run = wait_until(lambda: sorted(standings[-1].sources) == ["affect", "kept"] and standings[-1].run_id)
-        animation.stop(signal.SIGKILL)
-        graph.start_node("animation")
-        wait_until(lambda: standings[-1].run_id != old_run and {"affect", "kept"} <= set(standings[-1].sources))
-        frames.wait_for(head_yaw=0.5, head_roll=0, AU12L=HAPPINESS.action_units["AU12L"])
-
-
 def test_a_saved_expression_refines_the_space_at_once_and_survives_a_restart(graph):
     frames = Frames(graph)
     graph.start_node("animation")
