@@ -48,7 +48,7 @@ def test_requests_that_a_sender_drops_are_counted_in_the_log(graph):
         """DDS does not report every loss."""
         nonlocal sent
         os.kill(animation.popen.pid, signal.SIGSTOP)
-        for number in range(sent, sent := sent + 4000):
+        for number in range(sent, sent := sent + 12_000):  # more than the socket and the queue hold
             requests.publish(msg.MotionRequest(source="script", id=number, expression="happiness"))
         os.kill(animation.popen.pid, signal.SIGCONT)
         wait_until(lambda: told()[-1:] == [sent - 1], "the last request")
