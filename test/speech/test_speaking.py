@@ -1,5 +1,6 @@
 import shutil
 import time
+from contextlib import closing, suppress
 
 import numpy as np
 import psutil
@@ -61,6 +62,20 @@ def test_a_voice_that_stands_by_sounds_the_same_and_leaves_no_process(voice):
     voice.stand_by()
     voice.close()
     assert set(psutil.Process().children()) <= others
+
+
+def test_the_text_after_an_abandoned_one_is_said_by_the_spare(espeak):
+    with closing(Voice()) as voice:
+        sentences = voice.speak("One. Two.")
+        next(sentences)
+        others = set(psutil.Process().children())
+        voice.stand_by()
+        (spare,) = set(psutil.Process().children()) - others
+        voice.abandon()
+        with suppress(HefesError):
+            next(sentences)
+        assert len(voice.whole("Three.").sound.samples)
+        assert set(psutil.Process().children()) - others == {spare}
 
 
 def test_other_languages_and_faulty_voices(espeak):

@@ -99,7 +99,11 @@ class Voice:
             self._renew()
 
     def _renew(self) -> None:
-        process, self._process, self._spare, self._has_spoken = self._process, self._spare, None, False
+        spare, self._spare = self._spare, None
+        self._replace_process(spare)
+
+    def _replace_process(self, successor: "subprocess.Popen[bytes] | None") -> None:
+        process, self._process, self._has_spoken = self._process, successor, False
         if process:
             process.kill()
             with contextlib.suppress(OSError), process:  # closes the pipes and waits
@@ -117,7 +121,7 @@ class Voice:
 
     def _ask(self, text: str, speed: float) -> Spoken:
         if self._process and self._process.poll() is not None:
-            self.close()
+            self._replace_process(None)
         process = self._process = self._process or self._start()
         assert process.stdin and process.stdout
         watchdog = threading.Timer(_PATIENCE_S, process.kill)
@@ -134,7 +138,7 @@ class Voice:
         finally:
             watchdog.cancel()
         if "error" in answer:
-            self.close()
+            self._replace_process(None)  # the spare stays, for the text that interrupted this one
             raise HefesError(f"voice {quoted(self.name, 200)}: {answer['error']}")
         self._has_spoken = True
         sound = Sound(samples, answer["rate"])
