@@ -18,7 +18,7 @@ from hefes_ros.animation.request import ANONYMOUS, Event, EventKind, Mode
 from hefes_ros.base.errors import HefesError
 from hefes_ros.base.settings import setting
 from hefes_ros.ros import qos
-from hefes_ros.ros.commands import take_commands
+from hefes_ros.ros.commands import take_in_batches
 from hefes_ros.ros.conversions import NANOSECONDS, float32s, from_stamp, request_from_message
 from hefes_ros.ros.events import EventPublisher
 from hefes_ros.ros.kept import KeptPublisher
@@ -47,6 +47,7 @@ class AnimationNode(Node):
         self._run_id = uuid.uuid4().hex
         self._standing: Standing | None = None
         self._extra_frame_due = -math.inf
+        self._has_begun = self._has_cancelled = False  # since the last report
         self._frame = msg.ActionUnits(names=list(self._arbiter.channels.names))
 
         self._handover = Handover(
@@ -61,7 +62,7 @@ class AnimationNode(Node):
         self._kept = KeptPublisher(self, self._arbiter, self._run_id)
         follow_library(self, self._settings, self._arbiter.set_library)
         # Senders take an answer from `submit` as proof that `request` is connected too, so `request` comes first.
-        take_commands(self, msg.MotionRequest, "request", self._on_request)
+        take_in_batches(self, msg.MotionRequest, "request", self._judge, self._report)
         self.create_service(srv.Submit, "submit", self._on_submit, qos_profile=qos.COMMANDS)
         self._timer = self.create_timer(1.0 / self._settings.rate, self._on_tick)
         self._on_tick()
@@ -76,11 +77,9 @@ class AnimationNode(Node):
 
     def _on_submit(self, call: srv.Submit.Request, answer: srv.Submit.Response) -> srv.Submit.Response:
         verdict = self._judge(call.request)
+        self._report()
         answer.accepted, answer.message, answer.run_id = verdict.kind != EventKind.REFUSED, verdict.detail, self._run_id
         return answer
-
-    def _on_request(self, message: msg.MotionRequest) -> None:
-        self._judge(message)
 
     def _judge(self, message: msg.MotionRequest) -> Event:
         return self._put_off(message) if self._gate.is_shut(from_stamp(message.start) != 0) else self._take(message)
@@ -90,7 +89,7 @@ class AnimationNode(Node):
         source = message.source[:MAX_SOURCE_LENGTH] or ANONYMOUS
         try:
             clamped = self._arbiter.check(request_from_message(message, None))
-            self._gate.put_off(partial(self._take, message), len(message.values))
+            self._gate.put_off(partial(self._take_late, message), len(message.values))
         except HefesError as error:
             self._events.publish([refusal := Event(EventKind.REFUSED, source, message.id, str(error))])
             return refusal
@@ -102,14 +101,25 @@ class AnimationNode(Node):
         start_ns = from_stamp(message.start)
         request = request_from_message(message, self._motion_clock.convert(start_ns) if start_ns else None)
         verdict = self._arbiter.submit(request, now)
-        if shows_at_once := verdict.kind != EventKind.REFUSED and start_ns <= now_ns and self._allow_extra_frame():
-            self._publish_frame(now, now_ns)
-        self._report_events()
+        self._has_begun |= verdict.kind != EventKind.REFUSED and start_ns <= now_ns
         if request.mode == Mode.CANCEL:
+            self._has_cancelled = True
             self._kept.note(self._arbiter.live_requests(verdict.source))  # they have no event until they have faded
-            if shows_at_once:
-                self._kept.publish()
         return verdict
+
+    def _take_late(self, message: msg.MotionRequest) -> None:
+        self._take(message)
+        self._report()
+
+    def _report(self, has_caught_up: bool = True) -> None:
+        """While requests queue, an extra frame would only hold them up."""
+        if shows_at_once := self._has_begun and has_caught_up and self._allow_extra_frame():
+            now_ns = self.get_clock().now().nanoseconds
+            self._publish_frame(self._motion_clock.read(now_ns), now_ns)
+        self._report_events()
+        if shows_at_once and self._has_cancelled:
+            self._kept.publish()
+        self._has_begun = self._has_cancelled = False
 
     def _report_events(self) -> None:
         self._events.publish(events := self._arbiter.take_events())
