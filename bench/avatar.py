@@ -1,12 +1,14 @@
 """The avatar: blendshapes, a whole frame, and the image topic."""
 
+import os
+import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
-from sensor_msgs.msg import Image
-from support.graph import Graph, wait_until
+from support.graph import Graph
 
 from bench.report import Figure, medians_us
 from hefes_ros.avatar.default_head import load_default_head
@@ -14,7 +16,7 @@ from hefes_ros.avatar.libraries import import_open3d
 from hefes_ros.avatar.renderer import Renderer
 from hefes_ros.facs.channels import STANDARD
 from hefes_ros.msg import ActionUnits
-from hefes_ros.ros.qos import STREAM_IN, STREAM_OUT
+from hefes_ros.ros.qos import STREAM_OUT
 
 
 def measure() -> list[Figure]:
@@ -43,7 +45,7 @@ def measure() -> list[Figure]:
         Figure("One 640x480 frame, CPU time of all threads", cpu_ms, "ms", "elapsed", frame_us / 1e3),
         *(
             Figure(f"avatar/image, read {name}", _topic_rate(qos), "frames/s", "frame_rate", 30.0, "30 frames/s")
-            for name, qos in (("reliably", STREAM_OUT), ("best-effort", STREAM_IN))
+            for name, qos in (("reliably", "STREAM_OUT"), ("best-effort", "STREAM_IN"))
         ),
     ]
 
@@ -66,15 +68,16 @@ def _plain_open3d_us(head) -> float:
     return taken
 
 
-def _topic_rate(qos, seconds: float = 5.0) -> float:
+def _topic_rate(qos_name: str) -> float:
     with tempfile.TemporaryDirectory() as folder, Graph(Path(folder), quiet=True) as graph:
         graph.start_node("avatar_display", window=False)
-        arrivals: list[float] = []
-        graph.node.create_subscription(Image, "avatar/image", lambda _: arrivals.append(time.monotonic()), qos)
         poses = graph.publisher(ActionUnits, "action_units", STREAM_OUT)
-        wait_until(lambda: arrivals, "the first frame")
-        start = time.monotonic()
-        while (elapsed := time.monotonic() - start) < seconds + 1:
-            poses.publish(ActionUnits(names=["AU12", "head_yaw"], values=[elapsed % 1, elapsed / 20]))
-            time.sleep(0.02)
-        return sum(start + 1 <= arrival < start + 1 + seconds for arrival in arrivals) / seconds
+        command = [sys.executable, Path(__file__).with_name("_viewer.py"), graph.namespace, qos_name]
+        without_our_profile = {name: value for name, value in os.environ.items() if "FAST" not in name}
+        with subprocess.Popen(command, env=without_our_profile, stdout=subprocess.PIPE) as viewer:
+            start = time.monotonic()
+            while viewer.poll() is None:
+                elapsed = time.monotonic() - start
+                poses.publish(ActionUnits(names=["AU12", "head_yaw"], values=[elapsed % 1, elapsed % 20 / 20]))
+                time.sleep(0.02)
+            return float(viewer.communicate()[0])

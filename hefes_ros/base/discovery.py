@@ -16,7 +16,7 @@ def keep_local_by_default(environment: MutableMapping[str, str] = os.environ) ->
             environment[_LOCALHOST_ONLY] = "1"
         else:
             environment[_RANGE] = "LOCALHOST"
-    # Humble keeps to loopback by choosing its transports, and one from a profile would undo that.
+    # Humble keeps to loopback by its own choice of transports, which a profile must not disturb.
     if environment.get("ROS_DISTRO") == "humble" or any(map(environment.get, _FAST_DDS_PROFILES)):
         return
     if environment.get(_RANGE) == "LOCALHOST":

@@ -7,15 +7,11 @@
       <type>SHM</type>
       <segment_size>4194304</segment_size>
     </transport_descriptor>
-    <transport_descriptor>
-      <transport_id>bursts</transport_id>
-      <type>UDPv4</type>
-      <receiveBufferSize>4194304</receiveBufferSize>
-    </transport_descriptor>
   </transport_descriptors>
   <participant profile_name="hefes_local" is_default_profile="true">
     <rtps>
-      <userTransports><transport_id>frames</transport_id><transport_id>bursts</transport_id></userTransports>
+      <!-- ROS adds UDP. With a second UDP transport, every packet would be sent twice. -->
+      <userTransports><transport_id>frames</transport_id></userTransports>
       <!-- It listens on UDP alone. A restarted process would take over the shared-memory port of the one that was killed,
            and now and then its peers go on writing to the old one for ever. -->
       <defaultUnicastLocatorList><locator><udpv4/></locator></defaultUnicastLocatorList>
