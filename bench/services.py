@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
-from rclpy.action import ActionClient
 from rclpy.task import Future
 from std_srvs.srv import Trigger
 from support.graph import Graph, wait_until
@@ -18,6 +17,7 @@ from bench.studio import long_timeline
 from hefes_ros import action, msg, srv
 from hefes_ros.client import Face
 from hefes_ros.ros import qos
+from hefes_ros.ros.action_client import LockedActionClient
 
 _POUT = msg.Expression(name="pout", names=["AU18"], values=[0.7], valence=0.3, arousal=-0.8)
 _LIBRARY_CALLS = {
@@ -97,12 +97,12 @@ def _actions(graph: Graph) -> Iterator[Figure]:
     subscription = graph.node.create_subscription(msg.MotionEvent, "events", on_event, qos.COMMANDS)
     for name, size, goal, awaited[0] in _GOALS:
         kind = getattr(action, name.title())
-        ours, bare = (ActionClient(graph.node, kind, each) for each in (name, f"bare/{path_of(kind)}"))
+        ours, bare = (LockedActionClient(graph.node, kind, each) for each in (name, f"bare/{path_of(kind)}"))
         wait_until(lambda ours=ours, bare=bare: ours.server_is_ready() and bare.server_is_ready())
         time.sleep(1)
         handles = []
 
-        def begin(ours: ActionClient = ours, goal: Any = goal, handles: list[Any] = handles) -> None:
+        def begin(ours: LockedActionClient = ours, goal: Any = goal, handles: list[Any] = handles) -> None:
             moved.clear()
             handles.append(ours.send_goal_async(goal))
             moved.wait(20)

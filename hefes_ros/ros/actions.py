@@ -7,11 +7,11 @@ from collections.abc import Callable
 from typing import Any
 
 from action_msgs.msg import GoalStatus
-from rclpy.action import ActionClient
 from rclpy.node import Node
 from rclpy.task import Future
 from unique_identifier_msgs.msg import UUID
 
+from hefes_ros.ros.action_client import LockedActionClient
 from hefes_ros.ros.background import REPEAT_AFTER_S, no_answer
 
 _POLL_S = 0.01
@@ -31,7 +31,7 @@ def run_goal(
 
     `timeout_s` bounds the wait for any sign of life from the server, not the goal's work.
     """
-    client = ActionClient(node, kind, name)
+    client = LockedActionClient(node, kind, name)
     goal_id = UUID(uuid=list(uuid.uuid4().bytes))  # the server refuses a repeat of it, so nothing is done twice
     heard_at, asked_at = time.monotonic(), -REPEAT_AFTER_S
     answers: list[Future] = []

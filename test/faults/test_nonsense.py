@@ -5,7 +5,6 @@ import random
 import time
 
 from geometry_msgs.msg import PointStamped
-from rclpy.action import ActionClient
 from rclpy.serialization import serialize_message
 from sensor_msgs.msg import Joy
 from std_msgs.msg import String
@@ -16,6 +15,7 @@ from support.robot_face import RobotFace
 from hefes_ros import action, msg, srv
 from hefes_ros.client import Face
 from hefes_ros.ros import qos
+from hefes_ros.ros.action_client import LockedActionClient
 
 ROUNDS = 5000 if os.environ.get("HEFES_LONG_TESTS") else 300
 TOPICS = {
@@ -67,7 +67,7 @@ def test_senseless_values_kill_no_node_and_move_no_servo_past_a_limit(graph, ser
     for name, kind in SERVICES.items():
         graph.call(kind, name)
     clients = {client.srv_name: client for client in graph.node.clients}
-    goals = {name: ActionClient(graph.node, kind, name) for name, kind in ACTIONS.items()}
+    goals = {name: LockedActionClient(graph.node, kind, name) for name, kind in ACTIONS.items()}
     wait_until(lambda: all(goal.server_is_ready() for goal in goals.values()))
     for number in range(ROUNDS):
         for topic, kind in TOPICS.items():

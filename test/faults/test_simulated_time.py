@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 import pytest
 from builtin_interfaces.msg import Time
-from rclpy.action import ActionClient
 from rosgraph_msgs.msg import Clock
 from std_srvs.srv import Trigger
 from support.graph import wait_until
@@ -17,6 +16,7 @@ from hefes_ros import action, msg, srv
 from hefes_ros.animation.arbiter import MAX_STORED_VALUES, MAX_WAITING
 from hefes_ros.client import Face, NoAnswerError, RefusedError
 from hefes_ros.ros import qos
+from hefes_ros.ros.action_client import LockedActionClient
 from hefes_ros.ros.background import BackgroundNode
 from hefes_ros.ros.time_gate import GateFullError, TimeGate
 
@@ -25,7 +25,7 @@ SPEECH = msg.Visemes(alphabet="oculus", symbols=["aa", "PP"] * 8, times=np.arang
 
 
 def begin(graph, kind, name, goal):
-    client, heard = ActionClient(graph.node, kind, name), []
+    client, heard = LockedActionClient(graph.node, kind, name), []
     wait_until(client.server_is_ready, name)
     time.sleep(0.5)  # the server learns of the client later
     handle = client.send_goal_async(goal, heard.append)

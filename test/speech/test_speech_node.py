@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 from action_msgs.msg import GoalStatus
 from rcl_interfaces.srv import SetParameters
-from rclpy.action import ActionClient
 from rclpy.parameter import Parameter
 from support.graph import hefes, wait_until
 
@@ -16,6 +15,7 @@ from hefes_ros.base.files import config_file
 from hefes_ros.behavior.speech.voice import synthesise
 from hefes_ros.formats.wav import write_sound
 from hefes_ros.ros import qos
+from hefes_ros.ros.action_client import LockedActionClient
 from hefes_ros.ros.conversions import from_stamp, to_stamp
 
 LONG = "Ah, far off are the palms. " * 200
@@ -29,7 +29,7 @@ class Face:
         self.events = graph.record(msg.MotionEvent, "events", qos.COMMANDS)
         graph.start_node("animation")
         self.process = graph.start_node("morphing", "speech", **parameters)
-        self.client = ActionClient(graph.node, Say, "say")
+        self.client = LockedActionClient(graph.node, Say, "say")
         wait_until(lambda: self.frames and self.client.server_is_ready(), "the nodes")
 
     def jaw(self):

@@ -6,7 +6,6 @@ import urllib.request
 import aiohttp
 import pytest
 from playwright.sync_api import expect
-from rclpy.action import ActionClient
 from std_msgs.msg import String
 from support.browser import until
 from support.graph import wait_until
@@ -14,6 +13,7 @@ from support.graph import wait_until
 from hefes_ros import action, msg
 from hefes_ros.avatar.skin.choice import DEFAULT_RIG
 from hefes_ros.ros import qos
+from hefes_ros.ros.action_client import LockedActionClient
 from hefes_ros.studio.web import Server, new_app
 
 
@@ -128,7 +128,7 @@ def test_when_the_studio_dies_the_face_comes_free_and_the_page_waits_for_the_nex
 def test_a_new_studio_ends_the_loop_that_a_killed_one_left(graph):
     graph.start_node("animation", "player")
     standings = graph.record(msg.Arbitration, "arbitration", qos.LATCHED)
-    client = ActionClient(graph.node, action.Play, "play")
+    client = LockedActionClient(graph.node, action.Play, "play")
     timeline = "tracks: {face: [{at: 0, expression: happiness, hold: 5}]}"
 
     def playing():

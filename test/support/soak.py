@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 from geometry_msgs.msg import Point, PointStamped
-from rclpy.action import ActionClient
 from std_msgs.msg import String
 
 from hefes_ros import action, msg, srv
 from hefes_ros.facs.channels import STANDARD
 from hefes_ros.ros import qos
+from hefes_ros.ros.action_client import LockedActionClient
 from support.graph import wait_until
 from support.processes import node_processes
 
@@ -39,7 +39,7 @@ class Load:
         self._topics = {name: graph.publisher(kind, name, qos.COMMANDS) for name, kind in _TOPICS.items()}
         self._save = graph.node.create_client(srv.SaveExpression, "save_expression")
         self._say, self._play = (
-            ActionClient(graph.node, *each) for each in ((action.Say, "say"), (action.Play, "play"))
+            LockedActionClient(graph.node, *each) for each in ((action.Say, "say"), (action.Play, "play"))
         )
         graph.node.create_subscription(msg.MotionEvent, "events", self._count, qos.COMMANDS_IN)
         wait_until(lambda: self._topics["request"].publish(msg.MotionRequest(source="probe")) or self.events["probe"])
